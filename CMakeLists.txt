@@ -1,0 +1,56 @@
+cmake_minimum_required(VERSION 3.25)
+project(finecov VERSION 0.1.0 DESCRIPTION "fuzz C code with objectives finer than branches" LANGUAGES C)
+
+option(FINECOV_WERROR "Make errors of compiler warnings" OFF)
+option(FINECOV_TESTS "Build the tests, which need cmocka" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
+                    "$<$<BOOL:${FINECOV_WERROR}>:-Werror>")
+add_compile_definitions(_GNU_SOURCE FINECOV_VERSION="${PROJECT_VERSION}")
+include_directories(src)
+
+set(LLVM_PREFIX /usr/lib/llvm-19 CACHE PATH "Where libclang 19 is installed")
+find_path(CLANG_INCLUDE clang-c/Index.h HINTS "${LLVM_PREFIX}/include")
+find_library(CLANG_LIBRARY NAMES clang-19 clang HINTS "${LLVM_PREFIX}/lib")
+find_library(JANSSON_LIBRARY jansson)
+find_library(SQLITE_LIBRARY sqlite3)
+find_path(UTHASH_INCLUDE uthash.h)
+if(NOT (CLANG_INCLUDE AND CLANG_LIBRARY AND JANSSON_LIBRARY AND SQLITE_LIBRARY AND UTHASH_INCLUDE))
+    message(FATAL_ERROR "A library is missing: apt install libclang-19-dev libjansson-dev libsqlite3-dev uthash-dev")
+endif()
+include_directories(SYSTEM "${CLANG_INCLUDE}" "${UTHASH_INCLUDE}")
+set(libraries "${CLANG_LIBRARY}" "${JANSSON_LIBRARY}" "${SQLITE_LIBRARY}")
+
+add_custom_command(
+    OUTPUT embedded_measure.c
+    COMMAND "${CMAKE_COMMAND}" -DNAME=embedded_measure "-DINPUT=${PROJECT_SOURCE_DIR}/runtime/measure.c"
+            -DOUTPUT=embedded_measure.c -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+    DEPENDS runtime/measure.c cmake/embed.cmake
+    VERBATIM)
+
+file(GLOB sources CONFIGURE_DEPENDS src/*/*.c)
+list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+add_library(core STATIC ${sources} embedded_measure.c)
+
+add_executable(finecov src/cli/main.c)
+target_link_libraries(finecov core ${libraries})
+
+# No libraries here, so the link fails if the wrapper ever comes to need one.
+add_executable(finecov-cc src/cc/main.c)
+target_link_libraries(finecov-cc core)
+add_dependencies(finecov-cc finecov)
+
+set_target_properties(finecov finecov-cc PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin)
+
+include(cmake/install.cmake)
+if(FINECOV_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,95 @@
+/* What measure mode puts at the top of each C file. It is added after preprocessing, so it has no includes, and
+ * it has to be valid in every C standard. The rewriter defines the constants; runtime/constants.h has examples.
+ *
+ * With FINECOV_RECORD set to a folder, the counts live in a shared mapping of a file there, and so survive a crash.
+ * Without it, they go to a static record that nobody reads. */
+
+struct __finecov_record {
+    unsigned long long runs[__finecov_sites];
+    unsigned char hits[__finecov_labels];
+};
+
+static volatile struct __finecov_record __finecov_early;
+static volatile struct __finecov_record *__finecov_map = &__finecov_early;
+static const char __finecov_description[__finecov_description_size + 1];
+
+extern long __finecov_syscall(long number, ...) __asm__("syscall");
+extern int *__finecov_errno(void) __asm__("__errno_location");
+extern char **__finecov_environ __asm__("__environ");
+
+static const char *__finecov_folder(void)
+{
+    char **variable;
+    for (variable = __finecov_environ; variable && *variable; variable++) {
+        const char *name = "FINECOV_RECORD=", *at = *variable;
+        while (*name && *name == *at) {
+            name++;
+            at++;
+        }
+        if (!*name && *at)
+            return at;
+    }
+    return 0;
+}
+
+static long __finecov_open(const char *folder)
+{
+    /* AT_FDCWD, and O_RDWR | O_CREAT | O_CLOEXEC. */
+    const long here = -100, flags = 02000102;
+    char path[4096];
+    const char *name = __finecov_name;
+    unsigned length = 0;
+    while (*folder && length < sizeof path - sizeof __finecov_name)
+        path[length++] = *folder++;
+    while (*name)
+        path[length++] = *name++;
+    path[length] = 0;
+    return *folder ? -1 : __finecov_syscall(__finecov_openat, here, path, flags, 0666L);
+}
+
+/* The description follows the counts. Processes that race to write it write the same bytes. */
+static int __finecov_describe(long file)
+{
+    const long start = 8L * __finecov_sites + __finecov_labels, size = __finecov_description_size;
+    long written = 0, count = 1;
+    if (__finecov_syscall(__finecov_lseek, file, 0L, 2L) == start + size)
+        return 1;
+    if (__finecov_syscall(__finecov_lseek, file, start, 0L) != start)
+        return 0;
+    while (written < size && count > 0) {
+        count = __finecov_syscall(__finecov_write, file, __finecov_description + written, size - written);
+        written += count;
+    }
+    return count > 0;
+}
+
+static void __finecov_share(long file)
+{
+    /* PROT_READ | PROT_WRITE, and MAP_SHARED. */
+    long address = __finecov_syscall(__finecov_mmap, 0L, sizeof __finecov_early, 3L, 1L, file, 0L);
+    volatile struct __finecov_record *shared = (volatile struct __finecov_record *)address;
+    int i;
+    if (address == -1)
+        return;
+    for (i = 0; i < __finecov_sites; i++)
+        if (__finecov_early.runs[i])
+            __atomic_fetch_add(&shared->runs[i], __finecov_early.runs[i], 0);
+    for (i = 0; i < __finecov_labels; i++)
+        if (__finecov_early.hits[i])
+            shared->hits[i] = 1;
+    __finecov_map = shared;
+}
+
+/* Before the program's own constructors, whose priorities start at 101. */
+__attribute__((constructor(90))) static void __finecov_attach(void)
+{
+    const char *folder = __finecov_folder();
+    int saved_errno = *__finecov_errno();
+    long file = folder ? __finecov_open(folder) : -1;
+    if (file >= 0) {
+        if (__finecov_describe(file))
+            __finecov_share(file);
+        __finecov_syscall(__finecov_close, file);
+    }
+    *__finecov_errno() = saved_errno;
+}

@@ -1,0 +1,25 @@
+#include "base/encoding.h"
+
+#include <iconv.h>
+#include <stdint.h>
+#include <string.h>
+
+static const char *from_utf16(struct arena *arena, const char *bytes, size_t length)
+{
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return NULL;
+    size_t room = length * 2;
+    char *input = arena_copy(arena, bytes, length), *string = ARENA_ARRAY(arena, char, room + 1), *end = string;
+    bool is_converted = iconv(converter, &input, &length, &end, &room) != (size_t)-1;
+    iconv_close(converter);
+    return is_converted && strlen(string) == (size_t)(end - string) ? string : NULL;
+}
+
+const char *encoding_decode(struct arena *arena, const char *bytes, size_t length)
+{
+    if (length >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0))
+        return from_utf16(arena, bytes, length);
+    size_t mark = length >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    return length > 0 && memchr(bytes, '\0', length) ? NULL : arena_copy(arena, bytes + mark, length - mark);
+}

@@ -1,0 +1,26 @@
+#include "base/error.h"
+
+#include <stdio.h>
+
+void error_set(struct error *error, bool is_usage, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    error->is_usage = is_usage;
+}
+
+enum exit_status error_report(const struct error *error, const char *program)
+{
+    if (error->message[0]) {
+        fprintf(stderr, "%s: error: ", program);
+        for (const char *at = error->message; *at; at++) {
+            fputc(*at, stderr);
+            if (*at == '\n')
+                fputs("  ", stderr);
+        }
+        fputc('\n', stderr);
+    }
+    return error->is_usage ? EXIT_USAGE : EXIT_FAILED;
+}

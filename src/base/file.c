@@ -1,0 +1,210 @@
+#include "base/file.h"
+
+#include "base/path.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool file_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+bool file_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool file_is_regular(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool file_is_same(const char *path, const char *other)
+{
+    struct stat one, two;
+    return stat(path, &one) == 0 && stat(other, &two) == 0 && one.st_dev == two.st_dev &&
+           one.st_ino == two.st_ino;
+}
+
+size_t file_size(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? (size_t)status.st_size : 0;
+}
+
+static bool read_all(int descriptor, const char *name, struct text *contents, struct error *error)
+{
+    char block[1 << 16];
+    ssize_t count = -1;
+    while (descriptor >= 0 && (count = read(descriptor, block, sizeof block)) > 0)
+        text_add_bytes(contents, block, (size_t)count);
+    return count == 0 || FAIL(error, "cannot read %s: %s\ncheck the path and its permissions", name, strerror(errno));
+}
+
+bool file_read(const char *path, struct text *contents, struct error *error)
+{
+    text_reserve(contents, file_size(path));
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    bool is_read = read_all(descriptor, path, contents, error);
+    if (descriptor >= 0)
+        close(descriptor);
+    return is_read;
+}
+
+const char *file_read_or_empty(struct arena *arena, const char *path)
+{
+    struct text contents = {.arena = arena};
+    struct error ignored;
+    return file_read(path, &contents, &ignored) ? text_string(&contents) : "";
+}
+
+const char *file_tail(struct arena *arena, const char *path, size_t lines)
+{
+    struct text plain = {.arena = arena};
+    for (const char *at = file_read_or_empty(arena, path); *at; at++) {
+        bool is_line_start = plain.length == 0 || plain.bytes[plain.length - 1] == '\n';
+        if (*at == '\033') {
+            while (at[1] && !isalpha((unsigned char)*at))
+                at++;
+        } else if (*at == '\n' ? !is_line_start : !iscntrl((unsigned char)*at)) {
+            text_add_char(&plain, *at);
+        }
+    }
+    const char *all = string_trim(arena, text_string(&plain), plain.length);
+    const char *start = all + strlen(all);
+    while (start > all && (start[-1] != '\n' || --lines > 0))
+        start--;
+    return start;
+}
+
+/* Returns 0 or an errno value. */
+static int write_whole(const char *path, int flags, const char *bytes, size_t length)
+{
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666);
+    if (descriptor < 0)
+        return errno;
+    int cause = 0;
+    while (length > 0 && cause == 0) {
+        ssize_t count = write(descriptor, bytes, length);
+        if (count < 0) {
+            cause = errno;
+        } else {
+            bytes += count;
+            length -= (size_t)count;
+        }
+    }
+    return close(descriptor) != 0 && cause == 0 ? errno : cause;
+}
+
+static bool check_written(const char *path, int cause, struct error *error)
+{
+    return cause == 0 || FAIL(error, "cannot write %s: %s\ncheck that its folder exists, is writable and has room",
+                              path, strerror(cause));
+}
+
+bool file_write(const char *path, const char *bytes, size_t length, struct error *error)
+{
+    char resolved[PATH_MAX], draft[PATH_MAX + 32];
+    if (file_exists(path) && !file_is_regular(path))
+        return check_written(path, write_whole(path, 0, bytes, length), error);
+    const char *target = realpath(path, resolved) ? resolved : path;
+    snprintf(draft, sizeof draft, "%.*s.finecov-%ld", (int)(path_name(target) - target), target, (long)getpid());
+    int cause = write_whole(draft, O_TRUNC, bytes, length);
+    if (cause == 0 && rename(draft, target) != 0)
+        cause = errno;
+    if (cause != 0)
+        unlink(draft);
+    return check_written(path, cause, error);
+}
+
+bool file_append(const char *path, const char *string, struct error *error)
+{
+    return check_written(path, write_whole(path, O_APPEND, string, strlen(string)), error);
+}
+
+bool file_copy(const char *from, const char *to, struct error *error)
+{
+    struct text contents = {.arena = arena_new()};
+    bool is_copied = file_read(from, &contents, error) && file_write(to, contents.bytes, contents.length, error);
+    arena_free(contents.arena);
+    return is_copied;
+}
+
+bool file_save_input(const char *path, struct error *error)
+{
+    struct text contents = {.arena = arena_new()};
+    bool is_saved = read_all(STDIN_FILENO, "standard input", &contents, error) &&
+                    file_write(path, contents.bytes, contents.length, error);
+    arena_free(contents.arena);
+    return is_saved;
+}
+
+bool folder_create(const char *path, struct error *error)
+{
+    char prefix[PATH_MAX];
+    int cause = ENOENT;
+    for (size_t end = 1; end <= strlen(path) && end < sizeof prefix; end++) {
+        if (path[end] != '/' && path[end] != '\0')
+            continue;
+        snprintf(prefix, sizeof prefix, "%.*s", (int)end, path);
+        if (mkdir(prefix, 0777) != 0 && !file_is_folder(prefix)) {
+            cause = errno;
+            break;
+        }
+    }
+    return file_is_folder(path) ||
+           FAIL(error, "cannot create the folder %s: %s\nchoose a place where you can write", path, strerror(cause));
+}
+
+bool folder_list(struct arena *arena, const char *path, string_list *paths, struct error *error)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return FAIL(error, "cannot read the folder %s: %s\ncheck the path and its permissions", path,
+                    strerror(errno));
+    string_list found = {0};
+    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder))
+        if (entry->d_name[0] != '.')
+            strings_add(arena, &found, path_join(arena, path, entry->d_name));
+    closedir(folder);
+    strings_sort(&found);
+    strings_add_all(arena, paths, found);
+    return true;
+}
+
+const char *folder_temporary(struct arena *arena, struct error *error)
+{
+    const char *parent = getenv("TMPDIR");
+    if (!parent || !file_is_folder(parent))
+        parent = "/tmp";
+    char *path = string_format(arena, "%s/finecov-XXXXXX", path_absolute(arena, parent));
+    if (mkdtemp(path))
+        return path;
+    error_set(error, false, "cannot create a temporary folder in %s: %s\nset TMPDIR to a writable folder", parent,
+              strerror(errno));
+    return NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status, (void)kind, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void folder_remove(const char *path)
+{
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}

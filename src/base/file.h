@@ -1,0 +1,48 @@
+/* Whole files and folders. */
+#ifndef FINECOV_BASE_FILE_H
+#define FINECOV_BASE_FILE_H
+
+#include "base/error.h"
+#include "base/list.h"
+
+bool file_exists(const char *path);
+bool file_is_folder(const char *path);
+bool file_is_regular(const char *path);
+bool file_is_same(const char *path, const char *other);
+
+/* 0 if there is no such file. */
+size_t file_size(const char *path);
+
+/* Adds the file's bytes to `contents`. */
+bool file_read(const char *path, struct text *contents, struct error *error);
+
+/* The file as a string, or "" if it cannot be read. For logs. */
+const char *file_read_or_empty(struct arena *arena, const char *path);
+
+/* The last lines of a log, without colour codes and blank lines. */
+const char *file_tail(struct arena *arena, const char *path, size_t lines);
+
+/* Replaces the file whole or not at all. A device or a pipe is written to directly. */
+bool file_write(const char *path, const char *bytes, size_t length, struct error *error);
+
+/* Appends with a single write, so that parallel writers do not mix their lines. */
+bool file_append(const char *path, const char *string, struct error *error);
+
+bool file_copy(const char *from, const char *to, struct error *error);
+
+/* Saves what is left of standard input. */
+bool file_save_input(const char *path, struct error *error);
+
+/* Creates the folder and its missing parents. */
+bool folder_create(const char *path, struct error *error);
+
+/* Adds the paths of the folder's entries in sorted order, leaving out names that start with a dot. */
+bool folder_list(struct arena *arena, const char *path, string_list *paths, struct error *error);
+
+/* A new private folder under TMPDIR, as an absolute path, or NULL. The caller removes it. */
+const char *folder_temporary(struct arena *arena, struct error *error);
+
+/* Removes the folder and all in it, without following links. */
+void folder_remove(const char *path);
+
+#endif

@@ -1,0 +1,59 @@
+#include "base/path.h"
+
+#include "base/text.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+const char *path_join(struct arena *arena, const char *folder, const char *name)
+{
+    return string_format(arena, "%s%s%s", folder, string_ends_with(folder, "/") ? "" : "/", name);
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_folder(struct arena *arena, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return ".";
+    return slash == path ? "/" : arena_copy(arena, path, (size_t)(slash - path));
+}
+
+const char *path_extension(const char *path)
+{
+    const char *dot = strrchr(path_name(path), '.');
+    return dot ? dot : "";
+}
+
+const char *path_with_extension(struct arena *arena, const char *path, const char *extension)
+{
+    return string_format(arena, "%.*s%s", (int)(strlen(path) - strlen(path_extension(path))), path, extension);
+}
+
+const char *path_absolute(struct arena *arena, const char *path)
+{
+    char resolved[PATH_MAX];
+    if (realpath(path, resolved))
+        return arena_string(arena, resolved);
+    if (path[0] == '/' || !getcwd(resolved, sizeof resolved))
+        return path;
+    return path_join(arena, resolved, path);
+}
+
+const char *path_below(const char *folder, const char *path)
+{
+    size_t length = string_equals(folder, "/") ? 0 : strlen(folder);
+    return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
+}
+
+const char *path_of_sibling(struct arena *arena, const char *name)
+{
+    return path_join(arena, path_folder(arena, path_absolute(arena, "/proc/self/exe")), name);
+}

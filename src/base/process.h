@@ -1,0 +1,51 @@
+/* Child processes, and stopping cleanly on a signal. No shell is ever involved. */
+#ifndef FINECOV_BASE_PROCESS_H
+#define FINECOV_BASE_PROCESS_H
+
+#include "base/error.h"
+#include "base/list.h"
+
+#include <stdint.h>
+#include <sys/types.h>
+
+struct process {
+    string_list arguments;   /* the program, looked up in PATH, then its arguments */
+    string_list environment; /* changes to ours: NAME=VALUE sets, NAME alone removes */
+    const char *input;       /* files for the standard streams; NULL inherits ours */
+    const char *output;
+    const char *errors;      /* may be the same as `output` */
+    bool has_own_group;      /* so that it can be killed with all that it started */
+};
+
+/* The path of the executable that a name stands for, or NULL. */
+const char *process_find(struct arena *arena, const char *program);
+
+/* All such paths, in the order of PATH. */
+string_list process_find_all(struct arena *arena, const char *program);
+
+bool process_start(const struct process *process, pid_t *child, struct error *error);
+
+/* Waits for the end, and returns the status as waitpid gives it. An interrupt is passed on to the child. */
+int process_wait(pid_t child);
+
+/* Whether the child ends within the time. It still has to be waited for. An interrupt cuts the time short. */
+bool process_ends_within(pid_t child, int64_t timeout_ms);
+
+/* process_start, then process_wait. */
+bool process_run(const struct process *process, int *status, struct error *error);
+
+/* The status as a shell gives it: the exit code, or 128 plus the signal. */
+int process_exit_code(int status);
+
+/* From now on SIGINT, SIGTERM, SIGHUP and SIGPIPE are only noted, unless they were being ignored. */
+void interrupt_catch(void);
+bool interrupt_is_pending(void);
+void interrupt_forget(void);
+
+/* If a signal was noted, ends the program by it. Call after cleaning up. */
+void interrupt_deliver(void);
+
+/* A monotonic clock. */
+int64_t clock_ms(void);
+
+#endif

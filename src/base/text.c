@@ -1,0 +1,153 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+void text_reserve(struct text *text, size_t more)
+{
+    if (text->bytes && text->length + more < text->capacity)
+        return;
+    text->capacity = (text->length + more) * 2 + 32;
+    char *larger = arena_allocate(text->arena, text->capacity, 1);
+    if (text->bytes)
+        memcpy(larger, text->bytes, text->length);
+    text->bytes = larger;
+}
+
+void text_add_bytes(struct text *text, const char *bytes, size_t length)
+{
+    text_reserve(text, length);
+    if (length > 0)
+        memcpy(text->bytes + text->length, bytes, length);
+    text->length += length;
+    text->bytes[text->length] = '\0';
+}
+
+void text_add(struct text *text, const char *string)
+{
+    text_add_bytes(text, string, strlen(string));
+}
+
+void text_add_char(struct text *text, char byte)
+{
+    text_reserve(text, 1);
+    text->bytes[text->length++] = byte;
+    text->bytes[text->length] = '\0';
+}
+
+void text_add_format_list(struct text *text, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    text_reserve(text, 0);
+    size_t room = text->capacity - text->length;
+    int length = vsnprintf(text->bytes + text->length, room, format, arguments);
+    if (length > 0 && (size_t)length >= room) {
+        text_reserve(text, (size_t)length);
+        vsnprintf(text->bytes + text->length, (size_t)length + 1, format, again);
+    }
+    va_end(again);
+    text->length += length > 0 ? (size_t)length : 0;
+}
+
+void text_add_format(struct text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    text_add_format_list(text, format, arguments);
+    va_end(arguments);
+}
+
+/* The length of the multibyte character at `at`, or 0 if it is not valid (RFC 3629, section 4). */
+static size_t utf8_length(const unsigned char *at)
+{
+    if (at[0] < 0xc2 || at[0] > 0xf4)
+        return 0;
+    size_t length = at[0] < 0xe0 ? 2 : at[0] < 0xf0 ? 3 : 4;
+    unsigned low = at[0] == 0xe0 ? 0xa0 : at[0] == 0xf0 ? 0x90 : 0x80;
+    unsigned high = at[0] == 0xed ? 0x9f : at[0] == 0xf4 ? 0x8f : 0xbf;
+    if (at[1] < low || at[1] > high)
+        return 0;
+    for (size_t i = 2; i < length; i++)
+        if ((at[i] & 0xc0) != 0x80)
+            return 0;
+    return length;
+}
+
+void text_add_json(struct text *text, const char *string)
+{
+    text_add_char(text, '"');
+    for (const unsigned char *at = (const unsigned char *)string; *at; at++) {
+        size_t multibyte = utf8_length(at);
+        if (multibyte > 0) {
+            text_add_bytes(text, (const char *)at, multibyte);
+            at += multibyte - 1;
+        } else if (*at < ' ' || *at > '~') {
+            text_add_format(text, "\\u%04x", *at);
+        } else {
+            if (*at == '"' || *at == '\\')
+                text_add_char(text, '\\');
+            text_add_char(text, (char)*at);
+        }
+    }
+    text_add_char(text, '"');
+}
+
+void text_add_c_literal(struct text *text, const char *bytes, size_t length)
+{
+    text_add_char(text, '"');
+    for (size_t i = 0; i < length; i++) {
+        unsigned char byte = (unsigned char)bytes[i];
+        if (byte < ' ' || byte > '~') {
+            text_add_format(text, "\\%03o", byte);
+            continue;
+        }
+        if (byte == '"' || byte == '\\' || (byte == '?' && i > 0 && bytes[i - 1] == '?'))
+            text_add_char(text, '\\');
+        text_add_char(text, bytes[i]);
+    }
+    text_add_char(text, '"');
+}
+
+const char *text_string(const struct text *text)
+{
+    return text->bytes ? text->bytes : "";
+}
+
+char *string_format(struct arena *arena, const char *format, ...)
+{
+    struct text text = {.arena = arena};
+    va_list arguments;
+    va_start(arguments, format);
+    text_add_format_list(&text, format, arguments);
+    va_end(arguments);
+    return text.bytes;
+}
+
+bool string_equals(const char *left, const char *right)
+{
+    return strcmp(left, right) == 0;
+}
+
+bool string_starts_with(const char *string, const char *prefix)
+{
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+bool string_ends_with(const char *string, const char *suffix)
+{
+    size_t length = strlen(string), suffix_length = strlen(suffix);
+    return length >= suffix_length && string_equals(string + length - suffix_length, suffix);
+}
+
+char *string_trim(struct arena *arena, const char *bytes, size_t length)
+{
+    while (length > 0 && isspace((unsigned char)bytes[0])) {
+        bytes++;
+        length--;
+    }
+    while (length > 0 && isspace((unsigned char)bytes[length - 1]))
+        length--;
+    return arena_copy(arena, bytes, length);
+}

@@ -1,0 +1,77 @@
+/* finecov-cc: stands in for a C compiler. It links neither libclang nor SQLite, so that the many calls that compile
+ * no C cost next to nothing. */
+#include "base/file.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "cc/wrap.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool become_compiler(struct arena *arena, const struct compiler *compiler, struct error *error)
+{
+    string_list words = {0};
+    strings_add_all(arena, &words, compiler->program);
+    strings_add_all(arena, &words, compiler->arguments);
+    setenv(COMPILER_NESTED_VARIABLE, "1", 1);
+    execvp(compiler->program.items[0], (char *const *)words.items);
+    return FAIL(error, "cannot run %s: %s\nset FINECOV_CC to a compiler that works", compiler->program.items[0],
+                strerror(errno));
+}
+
+/* The real compiler has led back to us: afl-gcc runs `gcc`, which may be a link to us. */
+static bool pass_on(struct arena *arena, const char *our_name, string_list arguments, struct error *error)
+{
+    struct compiler compiler;
+    if (!string_equals(our_name, "finecov-cc"))
+        return compiler_named(arena, our_name, arguments, &compiler, error) && become_compiler(arena, &compiler, error);
+    if (arguments.count == 0 || !compiler_is_named_by(arena, arguments.items[0]))
+        return FAIL(error, "the real compiler runs finecov-cc again\nset FINECOV_CC to a compiler that is not a wrapper around it");
+    return compiler_choose(arena, arguments, &compiler, error) && become_compiler(arena, &compiler, error);
+}
+
+static bool has_work(struct arena *arena, const struct compiler *compiler)
+{
+    struct call call = call_parse(arena, compiler->arguments, compiler->is_cxx_driver);
+    bool logs_cxx = settings_variable("FINECOV_LOG") && call_has_input(&call, INPUT_CXX);
+    return call.makes_code && (call_has_input(&call, INPUT_C) || call_has_input(&call, INPUT_PREPROCESSED) || logs_cxx);
+}
+
+static bool run(struct arena *arena, string_list words, int *status, struct error *error)
+{
+    string_list arguments = {.items = words.items + 1, .count = words.count - 1};
+    if (settings_variable(COMPILER_NESTED_VARIABLE))
+        return pass_on(arena, path_name(words.items[0]), arguments, error);
+    struct compiler compiler;
+    enum mode mode = MODE_GUIDE;
+    if (!compiler_choose(arena, arguments, &compiler, error) ||
+        !settings_parse_mode(settings_variable("FINECOV_MODE"), "FINECOV_MODE", &mode, error))
+        return false;
+    if (mode == MODE_OFF || !has_work(arena, &compiler))
+        return become_compiler(arena, &compiler, error);
+
+    struct settings settings;
+    if (!settings_read(arena, NULL, &settings, error))
+        return false;
+    interrupt_catch();
+    const char *folder = folder_temporary(arena, error);
+    if (!folder)
+        return false;
+    struct stages stages;
+    bool is_done = stages_start(arena, &compiler, folder, &stages, error) && wrap_call(&stages, &settings, status, error);
+    folder_remove(folder);
+    interrupt_deliver();
+    return is_done;
+}
+
+int main(int count, char **values)
+{
+    struct arena *arena = arena_new();
+    struct error error;
+    int status = 0;
+    bool is_done = run(arena, (string_list){.items = (const char **)values, .count = (size_t)count}, &status, &error);
+    arena_free(arena);
+    return is_done ? process_exit_code(status) : (int)error_report(&error, "finecov-cc");
+}

@@ -1,0 +1,49 @@
+/* The runs of the real compiler that stand in for one call. */
+#ifndef FINECOV_CC_STAGES_H
+#define FINECOV_CC_STAGES_H
+
+#include "cc/call.h"
+#include "cc/compiler.h"
+
+struct stages {
+    struct arena *arena;
+    const struct compiler *compiler;
+    struct call call;
+    const char *folder; /* for our files; the owner removes it */
+    const char *input;  /* a copy of standard input, if a source comes from there */
+    bool is_clang;      /* known once a source is preprocessed */
+    unsigned file_count;
+};
+
+/* A run whose output was kept in files. */
+struct outcome {
+    int status; /* as waitpid gives it */
+    const char *output, *errors;
+};
+
+bool stages_start(struct arena *arena, const struct compiler *compiler, const char *folder, struct stages *stages,
+                  struct error *error);
+
+/* A new path in the folder that ends in this name. */
+const char *stages_path(struct stages *stages, const char *name);
+
+/* Each of these fails only if the compiler cannot be run at all. */
+
+bool stages_preprocess(struct stages *stages, const struct argument *source, const char *output,
+                       struct outcome *outcome, struct error *error);
+
+/* Checks the original sources with -fsyntax-only. With `writes_dependencies`, as the call asks for them. */
+bool stages_check(struct stages *stages, bool writes_dependencies, struct outcome *outcome, struct error *error);
+
+/* The call exactly as it was given. Unless `is_quiet`, its messages go straight to our standard error. */
+bool stages_original(struct stages *stages, bool is_quiet, struct outcome *outcome, struct error *error);
+
+/* The call without warnings, and with the files in `labelled`, one or NULL for each argument, for their sources. */
+bool stages_labelled(struct stages *stages, const char *const *labelled, struct outcome *outcome, struct error *error);
+
+bool outcome_is_silent_success(const struct outcome *outcome);
+
+/* Passes on what the run printed. */
+void outcome_print(const struct outcome *outcome, bool with_errors);
+
+#endif

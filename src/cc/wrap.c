@@ -1,0 +1,231 @@
+#include "cc/wrap.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "unit/log.h"
+
+#include <string.h>
+#include <unistd.h>
+
+/* How often the functions that the compiler rejects are left out before the whole file is. */
+enum { MOST_RETRIES = 3 };
+
+/* A source file of the call. */
+struct file {
+    const struct argument *argument;
+    const char *preprocessed, *labelled, *log_line;
+    const char *fallback;
+};
+
+struct wrap {
+    struct arena *arena;
+    struct stages *stages;
+    const struct settings *settings;
+    LIST(struct file) files;
+    bool has_spoken;          /* the original call has run, and printed its messages */
+    struct outcome original;
+    struct text rejections;
+    struct error *error;
+};
+
+static bool is_pending(const struct file *file)
+{
+    return !file->fallback;
+}
+
+static bool has_pending(const struct wrap *wrap)
+{
+    LIST_EACH (file, wrap->files)
+        if (is_pending(file))
+            return true;
+    return false;
+}
+
+static const char *initial_fallback(struct wrap *wrap, const struct argument *argument)
+{
+    const char *too_hard = wrap->stages->call.too_hard;
+    if (argument->input == INPUT_CXX)
+        return "C++ is not labelled";
+    if (argument->input == INPUT_PREPROCESSED)
+        return "it is already preprocessed";
+    if (too_hard)
+        return string_format(wrap->arena, "labels cannot be combined with %s", too_hard);
+    bool is_stream = file_exists(argument->word) && !file_is_regular(argument->word) && !wrap->stages->input;
+    return is_stream ? "it can be read only once" : NULL;
+}
+
+static bool preprocess_all(struct wrap *wrap)
+{
+    LIST_EACH (argument, wrap->stages->call.arguments) {
+        if (argument->input != INPUT_C && argument->input != INPUT_CXX && argument->input != INPUT_PREPROCESSED)
+            continue;
+        struct file file = {.argument = argument, .fallback = initial_fallback(wrap, argument)};
+        if (is_pending(&file)) {
+            struct outcome outcome;
+            file.preprocessed = stages_path(wrap->stages, "preprocessed.i");
+            if (!stages_preprocess(wrap->stages, argument, file.preprocessed, &outcome, wrap->error))
+                return false;
+            if (outcome.status != 0)
+                file.fallback = "the compiler could not preprocess it";
+        }
+        LIST_PUSH(wrap->arena, wrap->files, file);
+    }
+    return true;
+}
+
+static bool run_original(struct wrap *wrap)
+{
+    bool is_quiet = wrap->has_spoken;
+    wrap->has_spoken = true;
+    return stages_original(wrap->stages, is_quiet, &wrap->original, wrap->error);
+}
+
+static bool check_original(struct wrap *wrap)
+{
+    const struct call *call = &wrap->stages->call;
+    /* Many of gcc's warnings come from its optimiser. */
+    bool needs_full_run = call_is_mixed(call) || call_has_role(call, FLAG_SIDE_OUTPUT) ||
+                          (!wrap->stages->is_clang && call_has_role(call, FLAG_SEVERITY));
+    LIST_EACH (file, wrap->files)
+        needs_full_run |= !is_pending(file);
+    struct outcome check;
+    if (!needs_full_run && !stages_check(wrap->stages, true, &check, wrap->error))
+        return false;
+    return (!needs_full_run && outcome_is_silent_success(&check)) || interrupt_is_pending() || run_original(wrap);
+}
+
+static const char *first_line(struct arena *arena, const char *text)
+{
+    return arena_copy(arena, text, strcspn(text, "\n"));
+}
+
+static const char *logged_name(struct wrap *wrap, const struct file *file)
+{
+    return file_exists(file->argument->word) ? path_absolute(wrap->arena, file->argument->word) : file->argument->word;
+}
+
+/* The parser runs in a process of its own, which spares other calls the time to load it, and us its crashes. The
+ * labelled file has the source's name, from which the compiler derives the names of its outputs. */
+static bool label_file(struct wrap *wrap, struct file *file, const char *rejections)
+{
+    struct arena *arena = wrap->arena;
+    file->labelled = stages_path(wrap->stages, path_with_extension(arena, path_name(file->argument->word), ".i"));
+    struct process helper = {.output = stages_path(wrap->stages, "log"), .errors = stages_path(wrap->stages, "errors")};
+    STRINGS_ADD(arena, &helper.arguments, path_of_sibling(arena, "finecov"), "rewrite", "--name", logged_name(wrap, file),
+                "--rejections", rejections, "-o", file->labelled, file->preprocessed, "--");
+    strings_add_all(arena, &helper.arguments, call_dialect_flags(arena, &wrap->stages->call));
+    int status = 0;
+    if (!process_run(&helper, &status, wrap->error))
+        return false;
+    const char *reason = first_line(arena, file_read_or_empty(arena, helper.errors)), *prefix = "finecov: error: ";
+    if (status == 0)
+        file->log_line = file_read_or_empty(arena, helper.output);
+    else if (string_starts_with(reason, prefix))
+        file->fallback = reason + strlen(prefix);
+    else
+        file->fallback = string_format(arena, "the parser ended with status %d: %s", process_exit_code(status), reason);
+    return true;
+}
+
+static bool label_all(struct wrap *wrap)
+{
+    const char *rejections = stages_path(wrap->stages, "rejections");
+    if (!file_write(rejections, text_string(&wrap->rejections), wrap->rejections.length, wrap->error))
+        return false;
+    LIST_EACH (file, wrap->files)
+        if (is_pending(file) && !label_file(wrap, file, rejections))
+            return false;
+    return true;
+}
+
+static bool compile_labelled(struct wrap *wrap, struct outcome *outcome)
+{
+    const struct call *call = &wrap->stages->call;
+    const char **labelled = ARENA_ARRAY(wrap->arena, const char *, call->arguments.count);
+    LIST_EACH (file, wrap->files)
+        labelled[file->argument - call->arguments.items] = is_pending(file) ? file->labelled : NULL;
+    return stages_labelled(wrap->stages, labelled, outcome, wrap->error);
+}
+
+static void give_up(struct wrap *wrap, const char *messages)
+{
+    const char *error = strstr(messages, "error");
+    const char *reason = string_format(wrap->arena, "the compiler rejected it once it had labels: %s",
+                                       first_line(wrap->arena, error ? error : messages));
+    LIST_EACH (file, wrap->files)
+        if (is_pending(file))
+            file->fallback = reason;
+}
+
+/* Leaves in `outcome` the run whose output stands. */
+static bool compile(struct wrap *wrap, struct outcome *outcome)
+{
+    const char *previous = "";
+    for (int attempt = 0; !interrupt_is_pending() && !(wrap->has_spoken && wrap->original.status != 0); attempt++) {
+        if (!label_all(wrap))
+            return false;
+        if (!has_pending(wrap)) {
+            /* A labelled attempt that failed has removed the original's output. */
+            if ((attempt > 0 || !wrap->has_spoken) && !run_original(wrap))
+                return false;
+            break;
+        }
+        if (!compile_labelled(wrap, outcome))
+            return false;
+        if (outcome->status == 0 || interrupt_is_pending())
+            return true;
+        /* The fault may be the source's own, in the assembler or the linker. */
+        if (!wrap->has_spoken && !run_original(wrap))
+            return false;
+        const char *messages = file_read_or_empty(wrap->arena, outcome->errors);
+        text_add(&wrap->rejections, messages);
+        if (attempt == MOST_RETRIES || string_equals(messages, previous))
+            give_up(wrap, messages);
+        previous = messages;
+    }
+    *outcome = wrap->original;
+    return true;
+}
+
+static bool finish(struct wrap *wrap)
+{
+    LIST_EACH (file, wrap->files) {
+        bool is_c = file->argument->input != INPUT_CXX;
+        struct log_entry entry = {.file = logged_name(wrap, file), .fallback = file->fallback, .is_other_language = !is_c};
+        if (wrap->settings->log &&
+            !file_append(wrap->settings->log, file->fallback ? log_format(wrap->arena, &entry) : file->log_line, wrap->error))
+            return false;
+        if (file->fallback && is_c && wrap->settings->is_strict)
+            return FAIL(wrap->error, "%s cannot be labelled: %s\nunset FINECOV_STRICT to compile such files unchanged",
+                        file->argument->word, file->fallback);
+    }
+    return true;
+}
+
+static void remove_outputs(const struct wrap *wrap)
+{
+    string_list outputs = call_outputs(wrap->arena, &wrap->stages->call);
+    LIST_EACH (output, outputs)
+        if (file_is_regular(*output) && !string_equals(*output, "-") && !string_starts_with(*output, "/dev/"))
+            unlink(*output);
+}
+
+bool wrap_call(struct stages *stages, const struct settings *settings, int *status, struct error *error)
+{
+    struct wrap wrap = {
+        .arena = stages->arena, .stages = stages, .settings = settings, .rejections.arena = stages->arena, .error = error};
+    struct outcome outcome = {0};
+    if (!preprocess_all(&wrap))
+        return false;
+    bool is_done = check_original(&wrap) && compile(&wrap, &outcome) &&
+                   (outcome.status != 0 || interrupt_is_pending() || finish(&wrap));
+    /* An object without labels must not pass for up to date. */
+    if (!is_done || interrupt_is_pending()) {
+        remove_outputs(&wrap);
+        return is_done;
+    }
+    outcome_print(&outcome, !wrap.has_spoken);
+    *status = outcome.status;
+    return true;
+}

@@ -1,0 +1,15 @@
+/* One call that compiles C, carried out with labels.
+ *
+ * The original source decides the exit status, the diagnostics and the dependency files. A silent -fsyntax-only
+ * stands for it where it can. As soon as there is anything to say, the call is run in full, exactly as it was given,
+ * and the labelled code then replaces its output. */
+#ifndef FINECOV_CC_WRAP_H
+#define FINECOV_CC_WRAP_H
+
+#include "cc/stages.h"
+#include "unit/settings.h"
+
+/* Sets `status` as waitpid would. Fails for our own errors, and then leaves no output. */
+bool wrap_call(struct stages *stages, const struct settings *settings, int *status, struct error *error);
+
+#endif

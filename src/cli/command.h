@@ -1,0 +1,77 @@
+/* Commands and their options. One table serves parsing, --help, the manual page and completion. */
+#ifndef FINECOV_CLI_COMMAND_H
+#define FINECOV_CLI_COMMAND_H
+
+#include "base/error.h"
+#include "base/list.h"
+
+#include <stdint.h>
+
+#define OPTIONS(ROW)                                                                                              \
+    ROW(INPUTS, "-i", "--inputs", "PATH", "a folder of inputs, or one input; may be repeated")                     \
+    ROW(OUTPUT, "-o", "--output", "PATH", "where the result goes")                                                 \
+    ROW(CRITERIA, NULL, "--criteria", "LIST", "which labels to use (default: FINECOV_CRITERIA, or mcc,wm)")        \
+    ROW(MODE, NULL, "--mode", "MODE", "guide or measure (default: FINECOV_MODE, or guide)")                        \
+    ROW(TIME, NULL, "--time", "TIME", "how long to fuzz, such as 90s, 10m or 2h (default: 10m)")                   \
+    ROW(TIMEOUT, NULL, "--timeout", "TIME", "the limit for one input, such as 500ms or 5s (default: 1s)")          \
+    ROW(FUZZER, NULL, "--fuzzer", "NAME", "afl, for AFL++ (the default)")                                          \
+    ROW(STRATEGY, NULL, "--strategy", "NAME", "all fuzzes with every label (the default), plain with none")        \
+    ROW(ARGUMENTS, NULL, "--args", "WORDS", "the program's arguments; @@ is the input's file (default: stdin)")    \
+    ROW(LIST, NULL, "--list", NULL, "print each label")                                                            \
+    ROW(JSON, NULL, "--json", NULL, "print each label, and the counts, as JSON")                                   \
+    ROW(NAME, NULL, "--name", "PATH", "the source's name in the log")                                              \
+    ROW(REJECTIONS, NULL, "--rejections", "PATH", "the compiler's messages about an earlier attempt")              \
+    ROW(HELP, "-h", "--help", NULL, "print this help")
+
+enum option {
+#define ROW(constant, letter, word, value, help) OPTION_##constant,
+    OPTIONS(ROW)
+#undef ROW
+        OPTION_COUNT
+};
+
+#define OPTION_BIT(name) (UINT32_C(1) << OPTION_##name)
+
+struct option_row {
+    const char *letter, *word;
+    const char *value; /* what its value is called, or NULL if it takes none */
+    const char *help;
+};
+
+extern const struct option_row option_rows[OPTION_COUNT];
+
+struct invocation {
+    const char *values[OPTION_COUNT]; /* the last value given; "" for an option without one; else NULL */
+    string_list inputs;               /* every value of -i */
+    string_list operands;
+    string_list rest; /* after -- */
+};
+
+struct command {
+    const char *name;
+    const char *summary; /* NULL for a command that only finecov-cc uses */
+    const char *synopsis, *description, *examples;
+    uint32_t options, required_options;
+    bool (*run)(struct arena *arena, const struct invocation *invocation, struct error *error);
+};
+
+/* Ends with NULL. */
+extern const struct command *const commands[];
+
+extern const struct command command_fuzz, command_labels, command_instrument, command_cover, command_report,
+    command_doctor, command_rewrite;
+
+bool command_has_option(const struct command *command, enum option option);
+
+/* `words` follow the command's name. Required options are not asked for if --help is given. */
+bool command_parse(struct arena *arena, const struct command *command, string_list words, struct invocation *invocation,
+                   struct error *error);
+
+/* The option's value as a time. A bare number is seconds. */
+bool command_duration_ms(const struct invocation *invocation, enum option option, const char *fallback,
+                         int64_t *duration_ms, struct error *error);
+
+/* Whether each operand is a file. */
+bool command_check_files(string_list paths, struct error *error);
+
+#endif

@@ -1,0 +1,168 @@
+/* finecov labels. */
+#include "base/file.h"
+#include "base/path.h"
+#include "cc/call.h"
+#include "cli/analysis.h"
+#include "cli/command.h"
+#include "cli/compile_commands.h"
+#include "label/describe.h"
+#include "report/census.h"
+#include "report/listing.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+struct survey {
+    struct arena *arena;
+    struct settings settings;
+    bool wants_labels, has_analysed;
+    census entries;
+    struct coverage coverage;
+    struct map known_ids; /* a header's labels are in many files */
+    struct error *error;
+};
+
+static void add_rows(struct survey *survey, const struct unit *unit)
+{
+    struct arena *arena = survey->arena;
+    LIST_EACH (site, unit->sites) {
+        struct label_row row = {.file = arena_string(arena, (*site)->file),
+                                .function = arena_string(arena, (*site)->function->name),
+                                .expression = describe_span(arena, &unit->source, site_span((*site)->node)),
+                                .line = (*site)->line};
+        LIST_EACH (label, (*site)->labels) {
+            bool *is_known = map_slot(&survey->known_ids, &label->id, sizeof label->id, sizeof *is_known);
+            if (*is_known)
+                continue;
+            *is_known = true;
+            row.id = string_format(arena, "%016" PRIx64, label->id);
+            row.criterion = label->criterion;
+            row.variant = arena_string(arena, label->variant);
+            row.predicate = describe_predicate(arena, &unit->source, label->predicate);
+            LIST_PUSH(arena, survey->coverage.labels, row);
+        }
+    }
+}
+
+static bool add_file(struct survey *survey, const char *path, const struct compiler *compiler)
+{
+    struct arena *scratch = arena_new();
+    struct call call = call_parse(scratch, compiler->arguments, compiler->is_cxx_driver);
+    struct log_entry entry = {.file = path, .is_other_language = call_has_input(&call, INPUT_CXX)};
+    struct unit unit;
+    enum analysis result = analysis_run(scratch, compiler, &survey->settings, &unit, survey->error);
+    if (result == ANALYSIS_LABELLED) {
+        entry.tally = unit.tally;
+        survey->has_analysed = true;
+        if (survey->wants_labels)
+            add_rows(survey, &unit);
+    } else {
+        entry.fallback = arena_string(survey->arena, survey->error->message);
+    }
+    LIST_PUSH(survey->arena, survey->entries, entry);
+    arena_free(scratch);
+    if (result == ANALYSIS_FALLBACK && survey->settings.is_strict && !entry.is_other_language)
+        return FAIL(survey->error, "%s cannot be labelled: %s\nunset FINECOV_STRICT to go on", path, entry.fallback);
+    return result != ANALYSIS_FAILED;
+}
+
+static bool enter(const char *folder, struct error *error)
+{
+    return chdir(folder) == 0 ||
+           FAIL(error, "cannot enter %s: %s\nconfigure the build again, to renew its commands", folder, strerror(errno));
+}
+
+/* FINECOV_CC, if it is set, takes the place of the build's own compiler. */
+static bool add_command(struct survey *survey, const struct compile_command *command, string_list flags)
+{
+    struct arena *arena = survey->arena;
+    string_list words = {0};
+    size_t first = 0;
+    if (settings_variable("FINECOV_CC") && !strstr(path_name(command->words.items[0]), "++"))
+        for (first = 1; first < command->words.count && compiler_is_named_by(arena, command->words.items[first]);)
+            first++;
+    strings_add_all(arena, &words, (string_list){command->words.items + first, command->words.count - first, 0});
+    strings_add_all(arena, &words, flags);
+    struct compiler compiler;
+    return enter(command->folder, survey->error) && compiler_choose(arena, words, &compiler, survey->error) &&
+           add_file(survey, path_absolute(arena, command->file), &compiler);
+}
+
+static bool add_commands(struct survey *survey, const char *path, string_list flags)
+{
+    const char *home = path_absolute(survey->arena, ".");
+    compile_command_list entries = {0};
+    if (!compile_commands_read(survey->arena, path, &entries, survey->error))
+        return false;
+    LIST_EACH (command, entries)
+        if (!add_command(survey, command, flags))
+            return false;
+    return enter(home, survey->error);
+}
+
+static bool add_operand(struct survey *survey, const char *path, const struct invocation *invocation)
+{
+    struct arena *arena = survey->arena;
+    struct call call = call_parse(arena, (string_list){&path, 1, 0}, false);
+    struct compiler compiler;
+    if (!call_has_input(&call, INPUT_LINKED))
+        return analysis_compiler(arena, path, invocation->rest, &compiler, survey->error) && add_file(survey, path, &compiler);
+    if (compile_commands_recognise(arena, path))
+        return add_commands(survey, path, invocation->rest);
+    if (invocation->values[OPTION_LIST])
+        return FAIL_USAGE(survey->error, "a log holds only counts\ngive --list the C files or a compile_commands.json");
+    return census_read_log(arena, path, &survey->entries, survey->error);
+}
+
+static void warn_of_idle_patterns(const struct patterns *patterns)
+{
+    LIST_EACH (pattern, patterns->list)
+        if (!pattern->has_matched)
+            fprintf(stderr, "finecov: warning: %s:%u: %s matches nothing in these files\n", patterns->path, pattern->line,
+                    pattern->written);
+}
+
+static bool run(struct arena *arena, const struct invocation *invocation, struct error *error)
+{
+    if (invocation->operands.count == 0)
+        return FAIL_USAGE(error, "give at least one file\nusage: finecov labels %s", command_labels.synopsis);
+    struct survey survey = {.arena = arena,
+                            .wants_labels = invocation->values[OPTION_LIST] || invocation->values[OPTION_JSON],
+                            .known_ids.arena = arena,
+                            .error = error};
+    if (!settings_read(arena, invocation->values[OPTION_CRITERIA], &survey.settings, error) ||
+        !command_check_files(invocation->operands, error))
+        return false;
+    if (survey.settings.root)
+        survey.settings.root = path_absolute(arena, survey.settings.root);
+    LIST_EACH (path, invocation->operands)
+        if (!add_operand(&survey, *path, invocation))
+            return false;
+    if (survey.has_analysed) {
+        warn_of_idle_patterns(&survey.settings.allow);
+        warn_of_idle_patterns(&survey.settings.deny);
+    }
+    coverage_sort(arena, &survey.coverage);
+    if (invocation->values[OPTION_JSON])
+        listing_print_json(&survey.coverage, census_json(arena, survey.entries), stdout);
+    else if (invocation->values[OPTION_LIST])
+        listing_print_text(&survey.coverage, stdout);
+    else
+        census_print(arena, survey.entries, survey.has_analysed ? survey.settings.criteria : 0, stdout);
+    return true;
+}
+
+const struct command command_labels = {
+    .name = "labels",
+    .summary = "count or list the labels that C files get",
+    .synopsis = "[--criteria LIST] [--list | --json] FILE... [-- CFLAGS]",
+    .description = "Prints how many labels each file gets, and what is skipped and why. A FILE is a C file, a\n"
+                   "compile_commands.json, or a log that finecov-cc wrote for FINECOV_LOG.",
+    .examples = "  finecov labels src/*.c -- -Iinclude\n"
+                "  finecov labels --criteria ror --list parser.c\n"
+                "  finecov labels build/compile_commands.json",
+    .options = OPTION_BIT(CRITERIA) | OPTION_BIT(LIST) | OPTION_BIT(JSON),
+    .run = run,
+};

@@ -1,0 +1,42 @@
+/* Labels with what a corpus did to them, as reports and the coverage file see them. */
+#ifndef FINECOV_COVERAGE_COVERAGE_H
+#define FINECOV_COVERAGE_COVERAGE_H
+
+#include "base/list.h"
+
+#include <stdint.h>
+
+enum status { STATUS_UNKNOWN, STATUS_UNREACHED, STATUS_UNCOVERED, STATUS_COVERED, STATUS_COUNT };
+
+struct label_row {
+    const char *id, *criterion, *variant, *predicate;
+    const char *file, *function, *expression;
+    int64_t line;
+    int64_t covering_inputs, reaching_inputs;
+    int64_t site_runs;
+    int64_t first_input; /* the first that covered it, counting from 1; else 0 */
+};
+
+enum input_outcome { INPUT_EXITED, INPUT_CRASHED, INPUT_TIMED_OUT, INPUT_OUTCOME_COUNT };
+
+struct input_row {
+    const char *path;
+    enum input_outcome outcome;
+};
+
+struct coverage {
+    const char *program; /* NULL if nothing has been run */
+    LIST(struct label_row) labels;
+    LIST(struct input_row) inputs;
+};
+
+enum status coverage_status(const struct coverage *coverage, const struct label_row *label);
+size_t coverage_count_outcome(const struct coverage *coverage, enum input_outcome outcome);
+
+/* By file and line; labels of one line keep their order. */
+void coverage_sort(struct arena *arena, struct coverage *coverage);
+
+const char *status_name(enum status status);
+const char *input_outcome_name(enum input_outcome outcome);
+
+#endif

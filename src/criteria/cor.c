@@ -1,0 +1,33 @@
+/* Conditional operator replacement: && and || give different results exactly when their two sides differ. */
+#include "criteria/finder.h"
+
+static const struct predicate *sides_are(struct arena *arena, const struct decision *decision, const struct node *node,
+                                         bool left)
+{
+    return predicate_binary(arena, decision_part_is(arena, decision, node->children[0], left), OP_AND,
+                            decision_part_is(arena, decision, node->children[1], !left));
+}
+
+static void visit_operators(struct finder *finder, const struct node *root, const struct node *node)
+{
+    node = node_core(node);
+    if (!decision_is_connective(node))
+        return;
+    visit_operators(finder, root, node->children[0]);
+    if (node->kind == NODE_NOT)
+        return;
+    const struct site *site = finder_candidate_within(finder, root, node);
+    if (site) {
+        struct arena *arena = finder_arena(finder);
+        finder_label(finder, node->operation == OP_AND ? "&& to ||" : "|| to &&",
+                     predicate_binary(arena, sides_are(arena, site->decision, node, true), OP_OR,
+                                      sides_are(arena, site->decision, node, false)));
+    }
+    visit_operators(finder, root, node->children[1]);
+}
+
+void criterion_cor(struct finder *finder, const struct node *node)
+{
+    if (decision_starts_at(node))
+        visit_operators(finder, node, node);
+}

@@ -1,0 +1,191 @@
+#include "criteria/finder.h"
+
+#include "criteria/obstacle.h"
+
+/* clang stops at 256 nested brackets. The rest is left for the innermost predicate. */
+enum { MOST_BRACKETS = 232 };
+
+static void (*const visitors[CRITERION_COUNT])(struct finder *, const struct node *) = {
+#define ROW(name, summary) criterion_##name,
+    CRITERIA(ROW)
+#undef ROW
+};
+
+/* What is known about one way of capturing the node that is being visited. */
+struct attempt {
+    bool is_made;
+    enum skip obstacle;
+    struct site *site;
+};
+
+struct finder {
+    struct arena *arena;
+    const struct finder_options *options;
+    site_list *sites;
+    struct tally *tally;
+    const struct function *function;
+    enum skip inherited;
+    uint32_t brackets; /* at most this many are open at the node, ours included */
+    struct attempt attempts[CAPTURE_COUNT];
+    enum criterion criterion;
+    struct site *site; /* of the latest candidate */
+    uint64_t candidate;
+};
+
+struct arena *finder_arena(const struct finder *finder)
+{
+    return finder->arena;
+}
+
+/* How many brackets the rewriter may open around the node's children. */
+static uint32_t brackets_added(const struct site *site)
+{
+    if (site->capture == CAPTURE_DECISION)
+        return (uint32_t)site->decision->conditions.count + 3;
+    if (site->capture == CAPTURE_NOTHING)
+        return site->node->role == ROLE_BODY && site->node->parent->kind != NODE_CASE;
+    bool has_casts = site->capture == CAPTURE_OPERANDS && site->node->children[0]->converted.kind == TYPE_POINTER;
+    return site->node->kind == NODE_ASSIGNMENT || has_casts ? 3 : 2;
+}
+
+static bool is_excluded(const struct finder *finder, const struct site *site)
+{
+    const bool *tokens = finder->options->is_excluded;
+    if (tokens && site->decision)
+        LIST_EACH (condition, site->decision->conditions)
+            if (tokens[condition->node->span.first])
+                return true;
+    return tokens && tokens[site_anchor(site->node, site->capture)];
+}
+
+static struct attempt attempt_site(struct finder *finder, const struct node *node, enum capture capture)
+{
+    const struct finder_options *options = finder->options;
+    const struct token *anchor = &options->source->tokens.items[site_anchor(node, capture)];
+    struct site *site = ARENA_NEW(finder->arena, struct site);
+    *site = (struct site){.function = finder->function,
+                          .node = node,
+                          .capture = capture,
+                          .file = identity_path(options->identity, anchor->file),
+                          .line = anchor->line};
+    if (capture == CAPTURE_DECISION && finder->inherited == SKIP_NONE)
+        site->decision = decision_new(finder->arena, options->source, options->dialect, node);
+    enum skip obstacle = is_excluded(finder, site) ? SKIP_EXCLUDED : finder->inherited;
+    if (obstacle == SKIP_NONE)
+        obstacle = obstacle_at(site, options->source, options->dialect);
+    if (obstacle == SKIP_NONE && brackets_added(site) > 0 && finder->brackets + brackets_added(site) > MOST_BRACKETS)
+        obstacle = SKIP_NESTING;
+    return (struct attempt){true, obstacle, obstacle == SKIP_NONE ? site : NULL};
+}
+
+static const struct site *add_candidate(struct finder *finder, const struct node *node, enum capture capture,
+                                        const struct node *part)
+{
+    struct attempt *attempt = &finder->attempts[capture];
+    if (!attempt->is_made)
+        *attempt = attempt_site(finder, node, capture);
+    struct criterion_tally *tally = &finder->tally->criteria[finder->criterion];
+    tally->candidates++;
+    if (attempt->site)
+        tally->labelled++;
+    else
+        tally->skipped[attempt->obstacle]++;
+    finder->candidate =
+        identity_of_candidate(finder->options->identity, site_span(part), criterion_name(finder->criterion));
+    finder->site = attempt->site;
+    return attempt->site;
+}
+
+const struct site *finder_candidate(struct finder *finder, const struct node *node, enum capture capture)
+{
+    return add_candidate(finder, node, capture, node);
+}
+
+const struct site *finder_candidate_within(struct finder *finder, const struct node *root, const struct node *part)
+{
+    return add_candidate(finder, root, CAPTURE_DECISION, part);
+}
+
+void finder_label(struct finder *finder, const char *variant, const struct predicate *predicate)
+{
+    if (obstacle_forbids_label(finder->site, predicate, finder->options->dialect)) {
+        finder_drop_label(finder);
+        return;
+    }
+    struct label label = {.id = identity_of_label(finder->candidate, variant),
+                          .criterion = criterion_name(finder->criterion),
+                          .variant = variant,
+                          .predicate = predicate};
+    LIST_PUSH(finder->arena, finder->site->labels, label);
+    finder->tally->criteria[finder->criterion].labels++;
+}
+
+void finder_drop_label(struct finder *finder)
+{
+    finder->tally->criteria[finder->criterion].skipped[SKIP_SANITIZER]++;
+}
+
+void finder_note_capped(struct finder *finder)
+{
+    finder->tally->criteria[finder->criterion].capped++;
+}
+
+static void count_skippable(struct tally *tally, const struct decision *decision)
+{
+    for (size_t i = 1; i < decision->conditions.count; i++) {
+        tally->skippable_conditions++;
+        tally->evaluated_conditions +=
+            decision->looks_ahead && !predicate_is(decision->conditions.items[i].harmless_when, false);
+    }
+}
+
+static void visit(struct finder *finder, const struct node *node, enum skip inherited, uint32_t brackets)
+{
+    finder->inherited = inherited != SKIP_NONE ? inherited : node->obstacle;
+    finder->brackets = brackets;
+    for (enum capture capture = 0; capture < CAPTURE_COUNT; capture++)
+        finder->attempts[capture] = (struct attempt){0};
+    for (finder->criterion = 0; finder->criterion < CRITERION_COUNT; finder->criterion++)
+        if (criteria_has(finder->options->criteria, finder->criterion))
+            visitors[finder->criterion](finder, node);
+
+    for (enum capture capture = 0; capture < CAPTURE_COUNT; capture++) {
+        struct site *site = finder->attempts[capture].site;
+        if (!site || site->labels.count == 0)
+            continue;
+        LIST_PUSH(finder->arena, *finder->sites, site);
+        brackets += brackets_added(site);
+        if (site->decision)
+            count_skippable(finder->tally, site->decision);
+    }
+    inherited = finder->inherited;
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        /* Only the right operand of an arithmetic operator is inside both of its brackets. */
+        const struct site *site = finder->sites->count > 0 ? finder->sites->items[finder->sites->count - 1] : NULL;
+        bool is_shallow = i == 0 && site && site->node == node && site->capture == CAPTURE_OPERANDS;
+        visit(finder, node->children[i], inherited, brackets - is_shallow);
+    }
+}
+
+static uint32_t deepest_brackets(const struct source *source, struct span span)
+{
+    uint32_t depth = 0, deepest = 0;
+    for (uint32_t i = span.first; i < span.end; i++) {
+        char first = source->text.bytes[source->tokens.items[i].offset];
+        depth += first == '(' || first == '{';
+        depth -= (first == ')' || first == '}') && depth > 0;
+        deepest = depth > deepest ? depth : deepest;
+    }
+    return deepest;
+}
+
+void finder_run(struct arena *arena, const struct finder_options *options, function_list functions,
+                site_list *sites, struct tally *tally)
+{
+    struct finder finder = {.arena = arena, .options = options, .sites = sites, .tally = tally};
+    LIST_EACH (function, functions) {
+        finder.function = function;
+        identity_enter(options->identity, function);
+        visit(&finder, function->body, SKIP_NONE, deepest_brackets(options->source, function->body->span));
+    }
+}

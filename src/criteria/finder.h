@@ -1,0 +1,46 @@
+/* Walks the trees, shows each node to each criterion, and keeps the sites and the counts. */
+#ifndef FINECOV_CRITERIA_FINDER_H
+#define FINECOV_CRITERIA_FINDER_H
+
+#include "criteria/criteria.h"
+#include "criteria/tally.h"
+#include "label/identity.h"
+#include "label/label.h"
+
+struct finder_options {
+    criteria_set criteria;
+    const struct source *source;
+    const struct dialect *dialect;
+    struct identity *identity;
+    const bool *is_excluded; /* for each token, or NULL */
+};
+
+void finder_run(struct arena *arena, const struct finder_options *options, function_list functions,
+                site_list *sites, struct tally *tally);
+
+/* The rest is for the criteria. */
+
+struct finder;
+
+#define ROW(name, summary) void criterion_##name(struct finder *finder, const struct node *node);
+CRITERIA(ROW)
+#undef ROW
+
+struct arena *finder_arena(const struct finder *finder);
+
+/* Counts the node as a candidate. Returns its site, or NULL after counting the reason why it cannot have one. */
+const struct site *finder_candidate(struct finder *finder, const struct node *node, enum capture capture);
+
+/* The same for a candidate that is part of the decision at `root`, and shares its site. */
+const struct site *finder_candidate_within(struct finder *finder, const struct node *root, const struct node *part);
+
+/* Gives the latest candidate a label. The variant must live as long as the arena. */
+void finder_label(struct finder *finder, const char *variant, const struct predicate *predicate);
+
+/* Counts a label of the latest candidate that a sanitizer forbids. */
+void finder_drop_label(struct finder *finder);
+
+/* Counts the latest candidate as having fewer labels than its criterion would like. */
+void finder_note_capped(struct finder *finder);
+
+#endif

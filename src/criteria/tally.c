@@ -1,0 +1,27 @@
+#include "criteria/tally.h"
+
+static void add_criterion(struct criterion_tally *total, const struct criterion_tally *more)
+{
+    total->candidates += more->candidates;
+    total->labelled += more->labelled;
+    total->capped += more->capped;
+    total->labels += more->labels;
+    for (enum skip skip = 0; skip < SKIP_COUNT; skip++)
+        total->skipped[skip] += more->skipped[skip];
+}
+
+void tally_add(struct tally *total, const struct tally *more)
+{
+    for (enum criterion criterion = 0; criterion < CRITERION_COUNT; criterion++)
+        add_criterion(&total->criteria[criterion], &more->criteria[criterion]);
+    total->skippable_conditions += more->skippable_conditions;
+    total->evaluated_conditions += more->evaluated_conditions;
+}
+
+struct criterion_tally tally_total(const struct tally *tally)
+{
+    struct criterion_tally total = {0};
+    for (enum criterion criterion = 0; criterion < CRITERION_COUNT; criterion++)
+        add_criterion(&total, &tally->criteria[criterion]);
+    return total;
+}

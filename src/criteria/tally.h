@@ -1,0 +1,27 @@
+/* How many candidates there were, and what became of them. */
+#ifndef FINECOV_CRITERIA_TALLY_H
+#define FINECOV_CRITERIA_TALLY_H
+
+#include "criteria/criteria.h"
+#include "syntax/skip.h"
+
+struct criterion_tally {
+    size_t candidates;
+    size_t labelled; /* candidates that got a site */
+    size_t capped;
+    size_t labels;
+    size_t skipped[SKIP_COUNT]; /* candidates; for SKIP_SANITIZER, single labels */
+};
+
+struct tally {
+    struct criterion_tally criteria[CRITERION_COUNT];
+    size_t skippable_conditions; /* of labelled decisions, that && or || may skip */
+    size_t evaluated_conditions; /* those of them that are evaluated all the same, at least on some paths */
+};
+
+void tally_add(struct tally *total, const struct tally *more);
+
+/* The sum over all criteria. */
+struct criterion_tally tally_total(const struct tally *tally);
+
+#endif

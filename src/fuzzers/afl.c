@@ -1,0 +1,86 @@
+/* AFL++. */
+#include "base/file.h"
+#include "base/path.h"
+#include "fuzzers/fuzzer.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct process describe(struct arena *arena, const struct fuzzing *fuzzing)
+{
+    /* With the plus, the timeout is an upper bound, and seeds that exceed it are skipped. */
+    struct process process = {0};
+    STRINGS_ADD(arena, &process.arguments, "afl-fuzz", "-i", fuzzing->seeds, "-o", fuzzing->folder, "-V",
+                string_format(arena, "%" PRId64, fuzzing->time_s), "-t",
+                string_format(arena, "%" PRId64 "+", fuzzing->timeout_ms), "--");
+    strings_add_all(arena, &process.arguments, fuzzing->command);
+    /* The first two turn off checks that only root can satisfy. */
+    STRINGS_ADD(arena, &process.environment, "AFL_SKIP_CPUFREQ=1", "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1",
+                "AFL_NO_UI=1");
+    if (!getenv("AFL_NO_AFFINITY"))
+        strings_add(arena, &process.environment, "AFL_TRY_AFFINITY=1");
+    return process;
+}
+
+/* The columns of plot_data differ between versions, so they are found by their headings. */
+static uint64_t last_value(const char *table, const char *heading)
+{
+    const char *column = strstr(table, heading), *end = strrchr(table, '\n');
+    if (!column || !end)
+        return 0;
+    const char *field = end;
+    while (field > table && field[-1] != '\n')
+        field--;
+    for (const char *at = table; at < column && field; at++)
+        if (*at == ',' && (field = strchr(field, ',')))
+            field++;
+    return field ? strtoull(field, NULL, 10) : 0;
+}
+
+static uint64_t larger_statistic(const char *statistics, const char *name, uint64_t other)
+{
+    const char *line = strstr(statistics, name), *colon = line ? strchr(line, ':') : NULL;
+    uint64_t value = colon ? strtoull(colon + 1, NULL, 10) : 0;
+    return value > other ? value : other;
+}
+
+/* plot_data is written every few seconds, and fuzzer_stats every minute and at the end. */
+static struct progress read_progress(struct arena *arena, const char *folder)
+{
+    const char *table = file_read_or_empty(arena, path_join(arena, folder, "default/plot_data"));
+    const char *statistics = file_read_or_empty(arena, path_join(arena, folder, "default/fuzzer_stats"));
+    return (struct progress){
+        .executions = larger_statistic(statistics, "execs_done", last_value(table, "total_execs")),
+        .inputs = larger_statistic(statistics, "corpus_count", last_value(table, "corpus_count")),
+        .crashes = larger_statistic(statistics, "saved_crashes", last_value(table, "saved_crashes")),
+    };
+}
+
+static const char *findings(struct arena *arena, const char *folder, enum finding finding)
+{
+    static const char *const names[FINDING_COUNT] = {"default/queue", "default/crashes", "default/hangs"};
+    return path_join(arena, folder, names[finding]);
+}
+
+static const char *explain_failure(struct arena *arena, const char *log)
+{
+    const char *tail = file_tail(arena, log, 12), *abort = strstr(tail, "PROGRAM ABORT : ");
+    if (strstr(tail, "at least one valid input seed") || strstr(tail, "All test cases time out"))
+        return "every seed crashes the program or times out\ngive -i a seed that it handles, or raise --timeout";
+    if (strstr(tail, "No instrumentation detected"))
+        return "the program has no AFL++ instrumentation\nunset FINECOV_CC, or set it to one of AFL++'s compilers";
+    return abort ? abort : tail;
+}
+
+const struct fuzzer fuzzer_afl = {
+    .name = "afl",
+    .program = "afl-fuzz",
+    .compiler = "afl-clang-fast",
+    .where_to_get = "install AFL++ (apt install afl++)",
+    .harness_flag = "-fsanitize=fuzzer",
+    .describe = describe,
+    .read_progress = read_progress,
+    .findings = findings,
+    .explain_failure = explain_failure,
+};

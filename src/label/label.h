@@ -1,0 +1,53 @@
+/* Labels, and the sites that they are tested at. */
+#ifndef FINECOV_LABEL_LABEL_H
+#define FINECOV_LABEL_LABEL_H
+
+#include "label/decision.h"
+
+/* What a site's predicates can see. */
+enum capture {
+    CAPTURE_NOTHING,  /* the site is a statement, or a function's body */
+    CAPTURE_DECISION, /* the states of the decision's conditions */
+    CAPTURE_VALUE,    /* operand 0 is the node's own value */
+    CAPTURE_OPERANDS, /* operands 0 and 1 are the operator's; for an assignment, 0 is the target's old value */
+    CAPTURE_COUNT
+};
+
+struct label {
+    uint64_t id;
+    const char *criterion;
+    const char *variant; /* which of its criterion's labels at this site it is; part of the id */
+    const struct predicate *predicate;
+};
+
+struct site {
+    const struct function *function;
+    const struct node *node;
+    enum capture capture;
+    const struct decision *decision;
+    const char *file; /* below the root, or absolute */
+    uint32_t line;
+    LIST(struct label) labels;
+};
+
+/* In the order of a walk that visits a node before its children; the sites of one node by capture. */
+typedef LIST(struct site *) site_list;
+
+/* The token that says where the site is: the operator, or else the first. */
+uint32_t site_anchor(const struct node *node, enum capture capture);
+
+/* The tokens that say what the site is. For a statement with others inside, those before the first of them. */
+struct span site_span(const struct node *node);
+
+/* The type in which a value or an operand is captured. */
+struct type site_operand_type(const struct node *node, enum capture capture, uint32_t index);
+
+const struct predicate *site_operand(struct arena *arena, const struct site *site, uint32_t index);
+
+/* Whether the old value of an assignment's target can be had by writing the target again. */
+bool site_can_repeat_target(const struct source *source, const struct node *assignment);
+
+/* Whether the decision is the `a` of GNU's `a ?: b`, and may have another value than 0 or 1. */
+bool site_yields_tested_value(const struct node *decision);
+
+#endif

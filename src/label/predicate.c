@@ -1,0 +1,102 @@
+#include "label/predicate.h"
+
+static const struct predicate *keep(struct arena *arena, struct predicate predicate)
+{
+    struct predicate *kept = ARENA_NEW(arena, struct predicate);
+    *kept = predicate;
+    return kept;
+}
+
+const struct predicate *predicate_truth(bool value)
+{
+    static const struct predicate truths[] = {{.type = {TYPE_INT, 32, true}, .value = 0},
+                                              {.type = {TYPE_INT, 32, true}, .value = 1}};
+    return &truths[value];
+}
+
+const struct predicate *predicate_constant(struct arena *arena, struct type type, int64_t value)
+{
+    uint64_t bits = type_is_integer(type) ? type_wrap(type, (uint64_t)value) : (uint64_t)value;
+    return keep(arena, (struct predicate){.kind = PREDICATE_CONSTANT, .type = type, .value = bits});
+}
+
+const struct predicate *predicate_minimum(struct arena *arena, struct type type)
+{
+    if (type.bits <= 64)
+        return predicate_constant(arena, type, (int64_t)(UINT64_C(1) << (type.bits - 1)));
+    return predicate_binary(arena, predicate_constant(arena, type, 1), OP_SHIFT_LEFT,
+                            predicate_constant(arena, INT_TYPE, type.bits - 1));
+}
+
+const struct predicate *predicate_operand(struct arena *arena, uint32_t index, const struct node *node,
+                                          struct type type)
+{
+    if (node->kind == NODE_CONSTANT && node->has_value)
+        return predicate_constant(arena, type, (int64_t)node->value);
+    return keep(arena, (struct predicate){
+                           .kind = PREDICATE_OPERAND, .type = type, .index = index, .node = node, .state = STATE_TRUE});
+}
+
+static bool compare(const struct predicate *left, enum operation operation, const struct predicate *right)
+{
+    bool is_equal = left->value == right->value;
+    bool is_less = left->type.is_signed ? (int64_t)left->value < (int64_t)right->value : left->value < right->value;
+    switch (operation) {
+    case OP_LESS:
+        return is_less;
+    case OP_LESS_EQUAL:
+        return is_less || is_equal;
+    case OP_GREATER:
+        return !is_less && !is_equal;
+    case OP_GREATER_EQUAL:
+        return !is_less;
+    default:
+        return is_equal == (operation == OP_EQUAL);
+    }
+}
+
+const struct predicate *predicate_binary(struct arena *arena, const struct predicate *left, enum operation operation,
+                                         const struct predicate *right)
+{
+    bool is_logical = operation == OP_AND || operation == OP_OR, deciding = operation == OP_OR;
+    if (is_logical && (predicate_is(left, deciding) || predicate_is(right, !deciding)))
+        return left;
+    if (is_logical && (predicate_is(right, deciding) || predicate_is(left, !deciding)))
+        return right;
+    if (operation_is_comparison(operation) && left->kind == PREDICATE_CONSTANT && right->kind == PREDICATE_CONSTANT)
+        return predicate_truth(compare(left, operation, right));
+    return keep(arena, (struct predicate){.kind = PREDICATE_OPERATION,
+                                          .operation = operation,
+                                          .type = is_logical || operation_is_comparison(operation) ? INT_TYPE : left->type,
+                                          .left = left,
+                                          .right = right});
+}
+
+const struct predicate *predicate_negation(struct arena *arena, const struct predicate *operand)
+{
+    return keep(arena, (struct predicate){
+                           .kind = PREDICATE_OPERATION, .operation = OP_NEGATE, .type = operand->type, .left = operand});
+}
+
+const struct predicate *predicate_conversion(struct arena *arena, const struct predicate *operand, struct type type)
+{
+    /* Between types of one width, equal values stay equal and different ones different. */
+    if (type.bits == operand->type.bits)
+        return operand;
+    return keep(arena, (struct predicate){.kind = PREDICATE_CONVERSION, .type = type, .left = operand});
+}
+
+bool predicate_is(const struct predicate *predicate, bool value)
+{
+    return predicate->kind == PREDICATE_CONSTANT && (predicate->value != 0) == value;
+}
+
+bool predicate_holds(const struct predicate *predicate, const enum state *states)
+{
+    if (predicate->kind == PREDICATE_STATE)
+        return (states[predicate->index] == predicate->state) == (predicate->operation == OP_EQUAL);
+    if (predicate->kind != PREDICATE_OPERATION)
+        return predicate->value != 0;
+    bool left = predicate_holds(predicate->left, states);
+    return left == (predicate->operation == OP_OR) ? left : predicate_holds(predicate->right, states);
+}

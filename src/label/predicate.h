@@ -1,0 +1,55 @@
+/* A label's predicate: a typed expression over what its site captures.
+ *
+ * Integer arithmetic wraps, and comparisons of floating values raise no flag. The right side of && and || is
+ * evaluated only if needed, and whoever builds a division or a shift guards it that way. Predicates never change,
+ * and may share parts. */
+#ifndef FINECOV_LABEL_PREDICATE_H
+#define FINECOV_LABEL_PREDICATE_H
+
+#include "syntax/tree.h"
+
+/* What is known of a condition. The numbers are those that the rewritten program stores. */
+enum state { STATE_FALSE, STATE_TRUE, STATE_NOT_EVALUATED };
+
+enum predicate_kind {
+    PREDICATE_CONSTANT,
+    PREDICATE_OPERAND,   /* the captured value number `index` */
+    PREDICATE_STATE,     /* whether condition number `index` is in `state`; or is not, if the operation is != */
+    PREDICATE_OPERATION, /* `right` is NULL for a negation */
+    PREDICATE_CONVERSION /* of `left` to `type`, which may be a bit-field's */
+};
+
+struct predicate {
+    enum predicate_kind kind;
+    enum operation operation;
+    struct type type;
+    uint32_t index;
+    enum state state;
+    const struct predicate *left, *right;
+    uint64_t value;          /* of a constant, extended by its sign */
+    const struct node *node; /* if set, people read this code instead: as it is, or negated for STATE_FALSE */
+};
+
+const struct predicate *predicate_truth(bool value);
+const struct predicate *predicate_constant(struct arena *arena, struct type type, int64_t value);
+
+/* The least value of a signed type. */
+const struct predicate *predicate_minimum(struct arena *arena, struct type type);
+
+/* The value of `node`, converted to `type`. It is a constant if the node's value is known. */
+const struct predicate *predicate_operand(struct arena *arena, uint32_t index, const struct node *node,
+                                          struct type type);
+
+/* Both sides have one type, except in a shift. Comparisons of constants, && and || are folded. */
+const struct predicate *predicate_binary(struct arena *arena, const struct predicate *left, enum operation operation,
+                                         const struct predicate *right);
+const struct predicate *predicate_negation(struct arena *arena, const struct predicate *operand);
+const struct predicate *predicate_conversion(struct arena *arena, const struct predicate *operand, struct type type);
+
+/* Whether the predicate is the constant true, or the constant false. */
+bool predicate_is(const struct predicate *predicate, bool value);
+
+/* The value of a predicate that is made of states, && and ||. */
+bool predicate_holds(const struct predicate *predicate, const enum state *states);
+
+#endif

@@ -1,0 +1,171 @@
+#include "report/census.h"
+
+#include "base/encoding.h"
+#include "base/file.h"
+#include "report/table.h"
+
+#include <jansson.h>
+#include <string.h>
+
+static size_t count_at(const json_t *object, const char *key)
+{
+    json_int_t value = json_integer_value(json_object_get(object, key));
+    return value > 0 ? (size_t)value : 0;
+}
+
+static struct log_entry read_entry(struct arena *arena, const json_t *line)
+{
+    const char *fallback = json_string_value(json_object_get(line, "fallback"));
+    const char *language = json_string_value(json_object_get(line, "language"));
+    struct log_entry entry = {.file = arena_string(arena, json_string_value(json_object_get(line, "file"))),
+                              .fallback = fallback ? arena_string(arena, fallback) : NULL,
+                              .is_other_language = language && !string_equals(language, "c"),
+                              .tally.skippable_conditions = count_at(line, "skippable_conditions"),
+                              .tally.evaluated_conditions = count_at(line, "evaluated_conditions")};
+    for (enum criterion criterion = 0; criterion < CRITERION_COUNT; criterion++) {
+        const json_t *counts = json_object_get(json_object_get(line, "criteria"), criterion_name(criterion));
+        struct criterion_tally *tally = &entry.tally.criteria[criterion];
+        *tally = (struct criterion_tally){.labels = count_at(counts, "labels"),
+                                          .candidates = count_at(counts, "candidates"),
+                                          .labelled = count_at(counts, "labelled"),
+                                          .capped = count_at(counts, "capped")};
+        for (enum skip skip = SKIP_NONE + 1; skip < SKIP_COUNT; skip++)
+            tally->skipped[skip] = count_at(json_object_get(counts, "skipped"), skip_name(skip));
+    }
+    return entry;
+}
+
+bool census_read_log(struct arena *arena, const char *path, census *entries, struct error *error)
+{
+    struct text contents = {.arena = arena};
+    if (!file_read(path, &contents, error))
+        return false;
+    const char *text = encoding_decode(arena, text_string(&contents), contents.length);
+    char *rest = arena_string(arena, text ? text : "?");
+    size_t number = 1;
+    for (const char *line = strsep(&rest, "\n"); line; line = strsep(&rest, "\n"), number++) {
+        if (!line[strspn(line, " \t\r")])
+            continue;
+        json_t *object = json_loads(line, 0, NULL);
+        bool is_entry = json_is_string(json_object_get(object, "file")) && json_is_object(json_object_get(object, "criteria"));
+        if (is_entry)
+            LIST_PUSH(arena, *entries, read_entry(arena, object));
+        json_decref(object);
+        if (!is_entry)
+            return FAIL(error, "%s:%zu: this is not a line of a FINECOV_LOG\n"
+                        "give C files, a compile_commands.json, or a log as finecov-cc wrote it", path, number);
+    }
+    return true;
+}
+
+static struct tally total_of(census entries)
+{
+    struct tally total = {0};
+    LIST_EACH (entry, entries)
+        tally_add(&total, &entry->tally);
+    return total;
+}
+
+enum figure { FIGURE_LABELS, FIGURE_CANDIDATES, FIGURE_SHARE };
+
+static void add_figure(struct table *table, const struct criterion_tally *counts, enum figure figure)
+{
+    if (figure == FIGURE_SHARE)
+        table_add(table, "%s", table_share(table->arena, counts->labelled, counts->candidates));
+    else
+        table_add(table, "%zu", figure == FIGURE_LABELS ? counts->labels : counts->candidates);
+}
+
+static void add_row(struct table *table, const char *name, const struct tally *tally, criteria_set shown, enum figure figure)
+{
+    table_start_row(table);
+    table_add(table, "%s", name);
+    for (enum criterion criterion = 0; criterion < CRITERION_COUNT; criterion++)
+        if (criteria_has(shown, criterion))
+            add_figure(table, &tally->criteria[criterion], figure);
+    struct criterion_tally total = tally_total(tally);
+    add_figure(table, &total, figure);
+}
+
+static void print_counts(struct arena *arena, census entries, const struct tally *total, criteria_set shown, FILE *stream)
+{
+    struct table table = {.arena = arena};
+    table_add_headings(&table, "file");
+    for (enum criterion criterion = 0; criterion < CRITERION_COUNT; criterion++) {
+        shown |= (criteria_set)(total->criteria[criterion].candidates > 0) << criterion;
+        if (criteria_has(shown, criterion))
+            table_add(&table, "%s", criterion_name(criterion));
+    }
+    table_add(&table, "total");
+    LIST_EACH (entry, entries)
+        if (!entry->fallback)
+            add_row(&table, entry->file, &entry->tally, shown, FIGURE_LABELS);
+    table_start_row(&table);
+    add_row(&table, "labels", total, shown, FIGURE_LABELS);
+    add_row(&table, "candidate sites", total, shown, FIGURE_CANDIDATES);
+    add_row(&table, "sites labelled", total, shown, FIGURE_SHARE);
+    table_print(&table, stream);
+}
+
+static void print_skips(struct arena *arena, const struct criterion_tally *total, FILE *stream)
+{
+    struct table table = {.arena = arena, .has_note = true};
+    table_add_headings(&table, "skipped,sites,why");
+    for (enum skip skip = SKIP_NONE + 1; skip < SKIP_COUNT; skip++) {
+        if (total->skipped[skip] == 0)
+            continue;
+        table_start_row(&table);
+        table_add(&table, "%s", skip_name(skip));
+        table_add(&table, "%zu", total->skipped[skip]);
+        table_add(&table, "%s", skip_meaning(skip));
+    }
+    if (table.rows.count > 1) {
+        fputc('\n', stream);
+        table_print(&table, stream);
+    }
+}
+
+static void print_unchanged(census entries, FILE *stream)
+{
+    size_t others = 0;
+    LIST_EACH (entry, entries) {
+        others += entry->is_other_language;
+        if (!entry->fallback || entry->is_other_language)
+            continue;
+        fputs("No labels in ", stream);
+        print_plain(entry->file, stream);
+        fputs(": ", stream);
+        print_plain(entry->fallback, stream);
+        fputs(".\n", stream);
+    }
+    if (others > 0)
+        fprintf(stream, "C++ files, which get no labels: %zu.\n", others);
+}
+
+void census_print(struct arena *arena, census entries, criteria_set shown, FILE *stream)
+{
+    struct tally total = total_of(entries);
+    struct criterion_tally sum = tally_total(&total);
+    print_counts(arena, entries, &total, shown, stream);
+    print_skips(arena, &sum, stream);
+    fprintf(stream, "\nConditions that && and || may skip: %zu. Evaluated even then: %zu", total.skippable_conditions,
+            total.evaluated_conditions);
+    if (total.skippable_conditions > 0)
+        fprintf(stream, " (%s)", table_share(arena, total.evaluated_conditions, total.skippable_conditions));
+    fputs(".\n", stream);
+    if (sum.capped > 0)
+        fprintf(stream, "Decisions of more than 6 conditions, where mcc is capped at the labels of cc: %zu.\n", sum.capped);
+    print_unchanged(entries, stream);
+}
+
+const char *census_json(struct arena *arena, census entries)
+{
+    struct tally total = total_of(entries);
+    struct text json = {.arena = arena};
+    log_add_counts(&json, &total);
+    text_add(&json, ", \"files\": [");
+    LIST_EACH (entry, entries)
+        text_add_format(&json, "%s%s", entry == entries.items ? "\n" : ", ", log_format(arena, entry));
+    text_add(&json, "]");
+    return text_string(&json);
+}

@@ -1,0 +1,21 @@
+/* What labelling did to a set of files: counts by file and criterion, and what was left out. */
+#ifndef FINECOV_REPORT_CENSUS_H
+#define FINECOV_REPORT_CENSUS_H
+
+#include "base/list.h"
+#include "unit/log.h"
+
+#include <stdio.h>
+
+typedef LIST(struct log_entry) census;
+
+/* Adds the lines of a FINECOV_LOG. A file that was compiled several times counts each time. */
+bool census_read_log(struct arena *arena, const char *path, census *entries, struct error *error);
+
+/* Has a column for each criterion in `shown`, and for any other that has candidates. */
+void census_print(struct arena *arena, census entries, criteria_set shown, FILE *stream);
+
+/* As members of a JSON object. */
+const char *census_json(struct arena *arena, census entries);
+
+#endif

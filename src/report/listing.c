@@ -1,0 +1,65 @@
+#include "report/listing.h"
+
+#include "report/table.h"
+
+#include <inttypes.h>
+
+enum { JSON_FORMAT = 1 };
+
+void listing_print_text(const struct coverage *coverage, FILE *stream)
+{
+    LIST_EACH (label, coverage->labels) {
+        print_plain(label->file, stream);
+        fprintf(stream, ":%" PRId64 ": %s ", label->line, label->id);
+        if (coverage->program)
+            fprintf(stream, "%-9s ", status_name(coverage_status(coverage, label)));
+        fprintf(stream, "%-3s [%s] ", label->criterion, label->variant);
+        bool is_constant = string_equals(label->predicate, "1");
+        fputs(is_constant ? "always, at " : "", stream);
+        print_plain(!is_constant ? label->predicate : label->expression[0] ? label->expression : label->function, stream);
+        fputc('\n', stream);
+    }
+}
+
+static void add_label(struct text *json, const struct coverage *coverage, const struct label_row *label)
+{
+    const char *const fields[][2] = {
+        {"id", label->id},
+        {"criterion", label->criterion},
+        {"variant", label->variant},
+        {"file", label->file},
+        {"function", label->function},
+        {"expression", label->expression},
+        {"predicate", label->predicate},
+        {"status", status_name(coverage_status(coverage, label))},
+    };
+    text_add(json, "{");
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        text_add_format(json, "\"%s\": ", fields[i][0]);
+        text_add_json(json, fields[i][1]);
+        text_add(json, ", ");
+    }
+    text_add_format(json, "\"line\": %" PRId64, label->line);
+    if (coverage->program)
+        text_add_format(json, ", \"covering_inputs\": %" PRId64 ", \"reaching_inputs\": %" PRId64,
+                        label->covering_inputs, label->reaching_inputs);
+    if (label->first_input > 0 && (uint64_t)label->first_input <= coverage->inputs.count) {
+        text_add(json, ", \"first_input\": ");
+        text_add_json(json, coverage->inputs.items[label->first_input - 1].path);
+    }
+    text_add(json, "}");
+}
+
+void listing_print_json(const struct coverage *coverage, const char *members, FILE *stream)
+{
+    struct text line = {.arena = arena_new()};
+    fprintf(stream, "{\"format\": %d, %s, \"labels\": [", JSON_FORMAT, members);
+    LIST_EACH (label, coverage->labels) {
+        line.length = 0;
+        text_add(&line, label == coverage->labels.items ? "\n" : ",\n");
+        add_label(&line, coverage, label);
+        fputs(text_string(&line), stream);
+    }
+    fputs("\n]}\n", stream);
+    arena_free(line.arena);
+}

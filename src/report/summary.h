@@ -1,0 +1,19 @@
+/* How many labels are covered, by criterion and by file. */
+#ifndef FINECOV_REPORT_SUMMARY_H
+#define FINECOV_REPORT_SUMMARY_H
+
+#include "base/text.h"
+#include "coverage/coverage.h"
+
+#include <stdio.h>
+
+void summary_print_criteria(struct arena *arena, const struct coverage *coverage, FILE *stream);
+void summary_print_files(struct arena *arena, const struct coverage *coverage, FILE *stream);
+
+/* A line about the inputs and how they ended. */
+void summary_print_inputs(const struct coverage *coverage, FILE *stream);
+
+/* A JSON object with the counts of each criterion. */
+void summary_add_json(struct text *json, const struct coverage *coverage);
+
+#endif

@@ -1,0 +1,118 @@
+#include "rewrite/code.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static void add_constant(struct text *text, const struct predicate *constant)
+{
+    struct type type = constant->type;
+    int64_t value = (int64_t)constant->value;
+    if (type.kind == TYPE_INT && value > INT32_MIN) {
+        text_add_format(text, "%" PRId64, value);
+    } else if (type.kind == TYPE_UNSIGNED) {
+        text_add_format(text, "%" PRIu64 "u", constant->value);
+    } else if (type.is_signed && value < 0) {
+        /* The most negative value cannot be written as a negated literal. */
+        text_add_format(text, "(%s)(-%" PRId64 " - 1)", type_spelling(type), -(value + 1));
+    } else {
+        text_add_format(text, "(%s)%" PRIu64 "u", type_spelling(type), constant->value);
+    }
+}
+
+static void add_floating_comparison(struct text *text, const struct predicate *predicate, const char *const *names)
+{
+    static const char *const builtins[OP_COUNT] = {
+        [OP_LESS] = "isless", [OP_LESS_EQUAL] = "islessequal", [OP_GREATER] = "isgreater", [OP_GREATER_EQUAL] = "isgreaterequal"};
+    const struct predicate *left = predicate->left;
+    if (predicate->operation == OP_LESS && left->kind == PREDICATE_OPERAND && predicate_is(predicate->right, false)) {
+        /* The negative numbers lie between minus zero and minus infinity. */
+        const char *name = names[left->index];
+        int stem = (int)strcspn(name, ".");
+        if (left->type.kind == TYPE_FLOAT)
+            text_add_format(text, "(%.*s.bits > 0x80000000u) & (%.*s.bits <= 0xff800000u)", stem, name, stem, name);
+        else if (left->type.kind == TYPE_DOUBLE)
+            text_add_format(text, "(%.*s.bits > 0x8000000000000000u) & (%.*s.bits <= 0xfff0000000000000u)", stem, name,
+                            stem, name);
+        else
+            text_add_format(text, "__builtin_signbitl(%s) && __builtin_isless(%s, 0.0L)", name, name);
+        return;
+    }
+    text_add_format(text, "__builtin_%s(", builtins[predicate->operation]);
+    code_add_predicate(text, left, names, false);
+    text_add(text, ", ");
+    code_add_predicate(text, predicate->right, names, false);
+    text_add(text, ")");
+}
+
+static bool needs_guard(const struct predicate *predicate)
+{
+    if (!predicate || (predicate->kind != PREDICATE_OPERATION && predicate->kind != PREDICATE_CONVERSION))
+        return false;
+    return predicate->operation == OP_DIVIDE || predicate->operation == OP_REMAINDER ||
+           operation_is_shift(predicate->operation) || needs_guard(predicate->left) || needs_guard(predicate->right);
+}
+
+/* & and | where they will do, so that a label is one branch. */
+static void add_logical(struct text *text, const struct predicate *predicate, const char *const *names)
+{
+    bool is_lazy = needs_guard(predicate->right);
+    bool is_chain = predicate->left->operation == predicate->operation && !needs_guard(predicate->left);
+    code_add_predicate(text, predicate->left, names, !is_chain);
+    text_add(text, predicate->operation == OP_AND ? (is_lazy ? " && " : " & ") : (is_lazy ? " || " : " | "));
+    code_add_predicate(text, predicate->right, names, true);
+}
+
+static void add_arithmetic(struct text *text, const struct predicate *predicate, const char *const *names)
+{
+    enum operation operation = predicate->operation;
+    bool can_overflow = predicate->type.is_signed && (operation == OP_ADD || operation == OP_SUBTRACT ||
+                                                      operation == OP_MULTIPLY || operation == OP_SHIFT_LEFT ||
+                                                      operation == OP_NEGATE);
+    /* One unsigned operand makes the whole operation wrap. */
+    if (can_overflow)
+        text_add_format(text, "(%s)(", type_spelling(predicate->type));
+    text_add(text, predicate->right ? "" : "-");
+    if (can_overflow)
+        text_add_format(text, "(%s)", type_spelling(type_unsigned(predicate->type)));
+    code_add_predicate(text, predicate->left, names, true);
+    if (predicate->right) {
+        text_add_format(text, " %s ", operation_spelling(operation));
+        code_add_predicate(text, predicate->right, names, true);
+    }
+    text_add(text, can_overflow ? ")" : "");
+}
+
+/* Conversions are only ever compared with each other, so the bits that would be stored stand for the value. */
+static void add_conversion(struct text *text, const struct predicate *predicate, const char *const *names)
+{
+    code_add_predicate(text, predicate->left, names, true);
+    if (predicate->type.kind == TYPE_BOOL)
+        text_add(text, " != 0");
+    else
+        text_add_format(text, " & %#" PRIx64 "u", UINT64_MAX >> (predicate->type.bits < 64 ? 64 - predicate->type.bits : 0));
+}
+
+void code_add_predicate(struct text *text, const struct predicate *predicate, const char *const *names, bool is_nested)
+{
+    if (predicate->kind == PREDICATE_CONSTANT) {
+        add_constant(text, predicate);
+        return;
+    }
+    if (predicate->kind == PREDICATE_OPERAND) {
+        text_add(text, names[predicate->index]);
+        return;
+    }
+    enum operation operation = predicate->operation;
+    text_add(text, is_nested ? "(" : "");
+    if (predicate->kind == PREDICATE_STATE)
+        text_add_format(text, "%s %s %u", names[predicate->index], operation_spelling(operation), predicate->state);
+    else if (predicate->kind == PREDICATE_CONVERSION)
+        add_conversion(text, predicate, names);
+    else if (operation == OP_AND || operation == OP_OR)
+        add_logical(text, predicate, names);
+    else if (type_is_floating(predicate->left->type) && operation != OP_EQUAL && operation != OP_NOT_EQUAL)
+        add_floating_comparison(text, predicate, names);
+    else
+        add_arithmetic(text, predicate, names);
+    text_add(text, is_nested ? ")" : "");
+}

@@ -1,0 +1,171 @@
+#include "rewrite/probe.h"
+
+#include "label/describe.h"
+#include "rewrite/code.h"
+
+#include <inttypes.h>
+
+/* A label's predicate, as the terms of a conjunction. */
+struct test {
+    size_t label;
+    LIST(const struct predicate *) terms;
+};
+
+typedef LIST(struct test) test_list;
+
+enum part { PART_ALL, PART_CONDITION, PART_REST };
+
+/* A label that always holds tells the fuzzer nothing that reaching the expression does not. At a statement it still
+ * keeps the optimiser from merging the statement's block with another. */
+static bool is_tested(const struct site *site, const struct label *label, enum mode mode)
+{
+    return mode == MODE_MEASURE || site->capture == CAPTURE_NOTHING || label->predicate->kind != PREDICATE_CONSTANT;
+}
+
+bool probe_is_needed(const struct site *site, enum mode mode)
+{
+    LIST_EACH (label, site->labels)
+        if (is_tested(site, label, mode))
+            return true;
+    return false;
+}
+
+static void add_terms(struct arena *arena, struct test *test, const struct predicate *predicate)
+{
+    if (predicate->kind == PREDICATE_OPERATION && predicate->operation == OP_AND && !predicate->node) {
+        add_terms(arena, test, predicate->left);
+        add_terms(arena, test, predicate->right);
+    } else if (!predicate_is(predicate, true)) {
+        LIST_PUSH(arena, test->terms, predicate);
+    }
+}
+
+static test_list select_tests(const struct writer *writer, const struct site *site, enum part part, size_t condition)
+{
+    test_list tests = {0};
+    for (size_t i = 0; i < site->labels.count; i++) {
+        const struct predicate *predicate = site->labels.items[i].predicate;
+        bool is_single = predicate->kind == PREDICATE_STATE;
+        if (!is_tested(site, &site->labels.items[i], writer->options.mode) || (part == PART_REST && is_single) ||
+            (part == PART_CONDITION && !(is_single && predicate->index == condition)))
+            continue;
+        struct test test = {.label = i};
+        add_terms(writer->arena, &test, predicate);
+        LIST_PUSH(writer->arena, tests, test);
+    }
+    return tests;
+}
+
+static void start_line(struct writer *writer, size_t depth)
+{
+    if (writer->options.is_for_people)
+        writer_add(writer, "\n%*s", (int)(12 + 4 * depth), "");
+    else
+        text_add_char(writer->output, ' ');
+}
+
+static void write_comment(struct writer *writer, const struct label *label)
+{
+    const char *meaning = predicate_is(label->predicate, true)
+                              ? "always"
+                              : describe_predicate(writer->arena, writer->source, label->predicate);
+    writer_add(writer, " /* %016" PRIx64 " %s %s: ", label->id, label->criterion, label->variant);
+    for (const char *at = meaning; *at; at++)
+        writer_add(writer, "%c%s", *at, at[0] == '*' && at[1] == '/' ? " " : "");
+    text_add(writer->output, " */");
+}
+
+/* An empty body would be optimised away, and equal ones merged, before the fuzzer's instrumentation sees them. */
+static void write_hit(struct writer *writer, const struct probe *probe, size_t index)
+{
+    const struct label *label = &probe->site->labels.items[index];
+    if (writer->options.mode == MODE_MEASURE && writer->has_atomic_record)
+        writer_add(writer, "__atomic_store_n(&__finecov_map->hits[%zu], 1, 0);", probe->first_label + index);
+    else if (writer->options.mode == MODE_MEASURE)
+        writer_add(writer, "__finecov_map->hits[%zu] = 1;", probe->first_label + index);
+    else
+        writer_add(writer, "__asm__ __volatile__(\"\" : : \"i\"(%" PRIu64 "));", label->id >> 33);
+    if (writer->options.is_for_people)
+        write_comment(writer, label);
+}
+
+/* Neighbours that start with the same term test it once, so 2^n combinations take 2n tests in a run. */
+static void write_tests(struct writer *writer, const struct probe *probe, const struct test *tests, size_t count,
+                        size_t depth)
+{
+    for (size_t i = 0, end = 0; i < count; i = end) {
+        start_line(writer, depth);
+        end = i + 1;
+        if (tests[i].terms.count == depth) {
+            write_hit(writer, probe, tests[i].label);
+            continue;
+        }
+        const struct predicate *term = tests[i].terms.items[depth];
+        while (end < count && tests[end].terms.count > depth && tests[end].terms.items[depth] == term)
+            end++;
+        text_add(writer->output, "if (");
+        code_add_predicate(writer->output, term, probe->names, false);
+        if (end == i + 1 && tests[i].terms.count == depth + 1) {
+            text_add(writer->output, ") ");
+            write_hit(writer, probe, tests[i].label);
+            continue;
+        }
+        text_add(writer->output, ") {");
+        write_tests(writer, probe, tests + i, end - i, depth + 1);
+        start_line(writer, depth);
+        text_add(writer->output, "}");
+    }
+}
+
+static void write_block(struct writer *writer, const struct probe *probe, test_list tests)
+{
+    write_tests(writer, probe, tests.items, tests.count, 0);
+    if (writer->options.is_for_people)
+        writer_restore_line(writer);
+    text_add(writer->output, writer->options.is_for_people ? "        " : " ");
+}
+
+static void write_expression(struct writer *writer, const struct probe *probe, enum part part, size_t condition)
+{
+    test_list tests = select_tests(writer, probe->site, part, condition);
+    if (tests.count == 0)
+        return;
+    text_add(writer->output, "({");
+    write_block(writer, probe, tests);
+    text_add(writer->output, "}), ");
+}
+
+static void write_count(struct writer *writer, const struct probe *probe, const char *separator)
+{
+    if (writer->options.mode == MODE_MEASURE && writer->has_atomic_record)
+        writer_add(writer, " __atomic_fetch_add(&__finecov_map->runs[%zu], 1, 0)%s", probe->site_index, separator);
+    else if (writer->options.mode == MODE_MEASURE)
+        writer_add(writer, " __finecov_map->runs[%zu]++%s", probe->site_index, separator);
+}
+
+void probe_write_count(struct writer *writer, const struct probe *probe)
+{
+    write_count(writer, probe, ", ");
+}
+
+void probe_write(struct writer *writer, const struct probe *probe)
+{
+    probe_write_count(writer, probe);
+    write_expression(writer, probe, PART_ALL, 0);
+}
+
+void probe_write_condition(struct writer *writer, const struct probe *probe, const struct condition *condition)
+{
+    write_expression(writer, probe, PART_CONDITION, (size_t)(condition - probe->site->decision->conditions.items));
+}
+
+void probe_write_rest(struct writer *writer, const struct probe *probe)
+{
+    write_expression(writer, probe, PART_REST, 0);
+}
+
+void probe_write_statements(struct writer *writer, const struct probe *probe)
+{
+    write_count(writer, probe, ";");
+    write_block(writer, probe, select_tests(writer, probe->site, PART_ALL, 0));
+}

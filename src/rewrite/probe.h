@@ -1,0 +1,23 @@
+/* The code that tests a site's labels. */
+#ifndef FINECOV_REWRITE_PROBE_H
+#define FINECOV_REWRITE_PROBE_H
+
+#include "rewrite/writer.h"
+
+/* Whether the mode has anything to test at the site. */
+bool probe_is_needed(const struct site *site, enum mode mode);
+
+/* Each of these writes an operand of the comma operator, followed by ", ", or else nothing. */
+
+/* Counts the site as reached, and tests all its labels. */
+void probe_write(struct writer *writer, const struct probe *probe);
+
+/* For a decision, the same in steps: the count, the labels that need only one condition, and the others. */
+void probe_write_count(struct writer *writer, const struct probe *probe);
+void probe_write_condition(struct writer *writer, const struct probe *probe, const struct condition *condition);
+void probe_write_rest(struct writer *writer, const struct probe *probe);
+
+/* Like probe_write, as statements. */
+void probe_write_statements(struct writer *writer, const struct probe *probe);
+
+#endif

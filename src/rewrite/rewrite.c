@@ -1,0 +1,167 @@
+#include "rewrite/rewrite.h"
+
+#include "rewrite/measure.h"
+#include "rewrite/probe.h"
+
+#include <string.h>
+
+static void write_inside(struct writer *writer, const struct node *node);
+
+static const struct site *upcoming_site(const struct writer *writer)
+{
+    return writer->next_site < writer->sites.count ? writer->sites.items[writer->next_site] : NULL;
+}
+
+/* Takes the node's next site that has something to test. */
+static bool take_probe(struct writer *writer, const struct node *node, struct probe *probe)
+{
+    for (const struct site *site = upcoming_site(writer); site && site->node == node; site = upcoming_site(writer)) {
+        *probe = (struct probe){.site = site, .site_index = writer->next_site++, .first_label = writer->next_label};
+        writer->next_label += site->labels.count;
+        if (probe_is_needed(site, writer->options.mode))
+            return true;
+    }
+    return false;
+}
+
+static bool has_sites(const struct writer *writer, const struct node *node)
+{
+    const struct site *site = upcoming_site(writer);
+    return site && site->node->span.first < node->span.end;
+}
+
+/* A pragma has to start its line. */
+static void resume_statement(struct writer *writer, const struct node *node)
+{
+    if (writer->source->tokens.items[node->span.first].kind == TOKEN_DIRECTIVE)
+        writer_restore_line(writer);
+}
+
+static bool is_in_block(const struct node *statement)
+{
+    const struct node *parent = statement->parent;
+    while (parent->kind == NODE_CASE || parent->kind == NODE_DEFAULT || parent->kind == NODE_LABEL)
+        parent = parent->parent;
+    return parent->kind == NODE_BLOCK;
+}
+
+static void write_statement(struct writer *writer, const struct probe *probe)
+{
+    const struct node *node = probe->site->node;
+    /* Braces would nest deeper with each `else if`. */
+    bool is_else = node->role == ROLE_ELSE, needs_braces = !is_else && !is_in_block(node);
+    writer_move_before(writer, node->span);
+    text_add(writer->output, is_else ? " if (({" : needs_braces ? "{" : "");
+    probe_write_statements(writer, probe);
+    text_add(writer->output, is_else ? "0; })) ; else " : "");
+    resume_statement(writer, node);
+    write_inside(writer, node);
+    writer_move_after(writer, node->span);
+    text_add(writer->output, needs_braces ? " }" : "");
+}
+
+static void insert_text(struct text *text, size_t offset, const char *string)
+{
+    size_t length = strlen(string), moved = text->length - offset;
+    text_add(text, string);
+    memmove(text->bytes + offset + length, text->bytes + offset, moved);
+    for (size_t i = 0; i < length; i++)
+        text->bytes[offset + i] = string[i];
+}
+
+/* Puts a new block with our declarations around the statement. Some pragmas and declarations must come first in
+ * their block, so the statement's own will not do. */
+static void write_scope(struct writer *writer, const struct node *node)
+{
+    struct temporaries outer = writer->temporaries;
+    writer->temporaries = (struct temporaries){0};
+    struct span span = node->span;
+    while (node->kind == NODE_BLOCK && writer->source->tokens.items[span.first].kind == TOKEN_DIRECTIVE)
+        span.first++;
+    writer_move_before(writer, span);
+    text_add(writer->output, "{ ");
+    size_t declarations_at = writer->output->length;
+    struct probe probe;
+    if (take_probe(writer, node, &probe))
+        probe_write_statements(writer, &probe);
+    if (node->kind != NODE_BLOCK)
+        resume_statement(writer, node);
+    write_inside(writer, node);
+    writer_move_after(writer, span);
+    text_add(writer->output, " }");
+    insert_text(writer->output, declarations_at, writer_declarations(writer));
+    writer->temporaries = outer;
+}
+
+/* The temporaries of a full expression are free once it ends. Within one they never are, not even after a statement
+ * of a ({ }): gcc may read a temporary only when all operands have been evaluated. */
+static void write_inside(struct writer *writer, const struct node *node)
+{
+    bool is_expression = node_is_expression(node);
+    for (uint32_t i = 0; i < node->child_count && has_sites(writer, node); i++) {
+        const struct node *child = node->children[i];
+        bool starts_expression = !is_expression && node_is_expression(child);
+        writer->open_expressions += starts_expression;
+        write_node(writer, child);
+        writer->open_expressions -= starts_expression;
+        /* The sizes in one declarator are not sequenced. */
+        if (writer->open_expressions == 0 && node->kind != NODE_DECLARATOR)
+            memset(writer->temporaries.used, 0, sizeof writer->temporaries.used);
+    }
+}
+
+void write_node(struct writer *writer, const struct node *node)
+{
+    struct probe probe;
+    if (!has_sites(writer, node))
+        return;
+    if (node->is_parallel)
+        write_scope(writer, node);
+    else if (!take_probe(writer, node, &probe))
+        write_inside(writer, node);
+    else if (probe.site->capture == CAPTURE_NOTHING)
+        write_statement(writer, &probe);
+    else if (probe.site->capture == CAPTURE_DECISION)
+        write_decision(writer, &probe);
+    else if (probe.site->capture == CAPTURE_VALUE)
+        write_value(writer, &probe);
+    else
+        write_operands(writer, &probe);
+}
+
+static const char *unused_prefix(struct arena *arena, const struct source *source)
+{
+    const char *prefix = "__fc_";
+    for (unsigned number = 1; memmem(source->text.bytes, source->text.length, prefix, strlen(prefix)); number++)
+        prefix = string_format(arena, "__fc%u_", number);
+    return prefix;
+}
+
+void rewrite_source(const struct source *source, const struct dialect *dialect, site_list sites,
+                    struct rewrite_options options, struct text *output)
+{
+    if (options.mode == MODE_OFF)
+        sites.count = 0;
+    struct writer writer = {.source = source,
+                            .options = options,
+                            .output = output,
+                            .copied = source->head_length,
+                            .prefix = unused_prefix(output->arena, source),
+                            .has_atomic_record = dialect->checks_threads,
+                            .sites = sites};
+    bool is_measuring = options.mode == MODE_MEASURE && sites.count > 0;
+    struct measure measure = is_measuring ? measure_prepare(output->arena, source, sites) : (struct measure){0};
+    text_add_bytes(output, source->text.bytes, source->head_length);
+    if (is_measuring) {
+        measure_add_runtime(&measure, dialect, output);
+        text_add_bytes(output, source->text.bytes, strcspn(source->text.bytes, "\n") + 1);
+    }
+    while (upcoming_site(&writer)) {
+        writer.arena = arena_new();
+        write_scope(&writer, upcoming_site(&writer)->function->body);
+        arena_free(writer.arena);
+    }
+    text_add_bytes(output, source->text.bytes + writer.copied, source->text.length - writer.copied);
+    if (is_measuring)
+        measure_add_description(&measure, output);
+}

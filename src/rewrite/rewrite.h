@@ -1,0 +1,21 @@
+/* Labels to C text. The original text is only ever added to, and stays on its lines. */
+#ifndef FINECOV_REWRITE_REWRITE_H
+#define FINECOV_REWRITE_REWRITE_H
+
+#include "label/label.h"
+
+enum mode {
+    MODE_GUIDE,   /* a branch for each label, for the fuzzer's own instrumentation to see */
+    MODE_MEASURE, /* a store for each label, into a record that outlives the process */
+    MODE_OFF
+};
+
+struct rewrite_options {
+    enum mode mode;
+    bool is_for_people; /* each label on a line of its own, with a comment */
+};
+
+void rewrite_source(const struct source *source, const struct dialect *dialect, site_list sites,
+                    struct rewrite_options options, struct text *output);
+
+#endif

@@ -1,0 +1,24 @@
+/* What we know of the real compiler and its target, from its predefined macros and its flags. */
+#ifndef FINECOV_SYNTAX_DIALECT_H
+#define FINECOV_SYNTAX_DIALECT_H
+
+#include "syntax/source.h"
+
+enum architecture { ARCHITECTURE_X86_64, ARCHITECTURE_I386, ARCHITECTURE_AARCH64 };
+
+struct dialect {
+    enum architecture architecture;
+    bool is_clang;             /* which, unlike gcc, evaluates operands from left to right */
+    bool has_excess_precision; /* x87 arithmetic: storing an intermediate result rounds it */
+    bool checks_memory;        /* MemorySanitizer */
+    bool checks_threads;       /* ThreadSanitizer */
+    bool checks_defined_code;  /* sanitizers that report what C allows, such as unsigned wrap-around */
+    string_list parser_flags;  /* that make libclang read the text as the real compiler does */
+};
+
+/* `flags` are the compiler's flags that bear on types, syntax or sanitizers. Fails for a target or a pragma that
+ * cannot be labelled faithfully. */
+bool dialect_detect(struct arena *arena, const struct source *source, string_list flags, struct dialect *dialect,
+                    struct error *error);
+
+#endif

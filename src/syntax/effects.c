@@ -1,0 +1,108 @@
+#include "syntax/effects.h"
+
+static bool is_store_target(const struct node *node)
+{
+    const struct node *parent = node->parent;
+    return (parent->kind == NODE_ASSIGNMENT || parent->kind == NODE_INCREMENT) && parent->children[0] == node;
+}
+
+/* A variable stays private as long as it, or a member of it, is only ever read or assigned. */
+static bool escapes(const struct node *use)
+{
+    while (!use->is_read && (use->parent->kind == NODE_PARENTHESES ||
+                             (use->parent->kind == NODE_MEMBER && use->type.kind == TYPE_RECORD)))
+        use = use->parent;
+    return !use->is_read && !is_store_target(use);
+}
+
+static void find_escapes(const struct node *node)
+{
+    if (node->kind == NODE_VARIABLE && node->variable->is_local && escapes(node))
+        node->variable->is_escaped = true;
+    for (uint32_t i = 0; i < node->child_count; i++)
+        find_escapes(node->children[i]);
+}
+
+bool effects_is_private(const struct node *lvalue)
+{
+    const struct variable *variable = node_variable(lvalue);
+    return variable && variable->is_local && !variable->is_escaped;
+}
+
+static unsigned own_effects(const struct node *node)
+{
+    unsigned effects = 0;
+    if (node->is_read)
+        effects |= (effects_is_private(node) ? 0 : EFFECT_READS_MEMORY) | (node->is_volatile ? EFFECT_VOLATILE : 0);
+    switch (node->kind) {
+    case NODE_ASSIGNMENT:
+    case NODE_INCREMENT:
+        return (effects_is_private(node->children[0]) ? EFFECT_WRITES_LOCAL : EFFECT_WRITES_MEMORY) |
+               (node->children[0]->is_volatile ? EFFECT_VOLATILE : 0);
+    case NODE_CALL:
+        return node->type.kind == TYPE_RECORD ? EFFECT_TEMPORARY : 0;
+    case NODE_LITERAL:
+        return EFFECT_TEMPORARY | EFFECT_WRITES_LOCAL;
+    case NODE_STATEMENTS:
+        /* It may jump away, which ends what follows as surely as a call can. */
+        return EFFECT_CALLS | EFFECT_TEMPORARY;
+    case NODE_SELECTION:
+        /* The selected operand may be an lvalue, whose read then has no node. */
+        return EFFECT_READS_MEMORY | (node->is_volatile ? EFFECT_VOLATILE : 0);
+    case NODE_OPAQUE:
+    case NODE_ASSEMBLY:
+        return EFFECTS_OF_ACTING | EFFECT_READS_MEMORY;
+    default:
+        return effects;
+    }
+}
+
+static bool disturbs(unsigned effects, unsigned other)
+{
+    return ((effects & EFFECT_WRITES_MEMORY) && (other & (EFFECT_READS_MEMORY | EFFECT_WRITES_MEMORY))) ||
+           (effects & other & EFFECT_VOLATILE);
+}
+
+/* gcc's folder reorders operators freely, even across a comma, but never moves anything out of a call. */
+static void mark_fragile(struct node *node)
+{
+    if (node->is_order_fragile)
+        return;
+    node->is_order_fragile = true;
+    if (node->kind != NODE_CALL && node->kind != NODE_STATEMENTS && node->kind != NODE_LITERAL)
+        for (uint32_t i = 0; i < node->child_count; i++)
+            mark_fragile(node->children[i]);
+}
+
+static void find_order_conflict(struct node *node, const struct dialect *dialect)
+{
+    if (node->kind != NODE_BINARY && node->kind != NODE_ELEMENT && node->kind != NODE_ASSIGNMENT)
+        return;
+    struct node *left = node->children[0], *right = node->children[1];
+    if (!disturbs(left->effects, right->effects) && !disturbs(right->effects, left->effects))
+        return;
+    /* Both compilers evaluate the right side of an assignment first, unless the left side acts. */
+    if (node->kind == NODE_ASSIGNMENT && !(left->effects & EFFECTS_OF_ACTING))
+        return;
+    node->has_order_conflict = node->kind == NODE_ASSIGNMENT || !dialect->is_clang;
+    if (!dialect->is_clang) {
+        mark_fragile(left);
+        mark_fragile(right);
+    }
+}
+
+static void find_effects(struct node *node, const struct dialect *dialect)
+{
+    node->effects |= own_effects(node);
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        find_effects(node->children[i], dialect);
+        node->effects |= node->children[i]->effects;
+    }
+    find_order_conflict(node, dialect);
+}
+
+void effects_find(struct function *function, const struct dialect *dialect)
+{
+    find_escapes(function->body);
+    find_effects(function->body, dialect);
+}

@@ -1,0 +1,147 @@
+#include "syntax/parse.h"
+
+#include "syntax/builder.h"
+#include "syntax/effects.h"
+#include "syntax/initialised.h"
+
+#include <string.h>
+
+static const char unit_name[] = "finecov-input.c";
+
+/* Makes gcc's headers readable to clang. */
+static const char *const gcc_flags[] = {
+    "-D_Float32=float",
+    "-D_Float64=double",
+    "-D_Float32x=double",
+    "-D_Float64x=long double",
+    "-D__float80=long double",
+    "-D__malloc__(...)=__malloc__",
+    "-D_Fc_aq_=volatile",
+    "-D_Fc_as_(...)=__typeof__(__VA_ARGS__) volatile",
+};
+
+/* gcc's stdatomic.h applies builtins to _Atomic objects, which clang refuses. To us atomic is as good as
+ * volatile, and replacing the keyword by macros of the same length moves no token. */
+static const char *without_atomics(struct arena *arena, const struct source *source)
+{
+    char *text = arena_copy(arena, source->text.bytes, source->text.length);
+    for (uint32_t i = 0; i < source->tokens.count; i++) {
+        const struct token *token = &source->tokens.items[i];
+        if (source_token_is(source, i, "_Atomic"))
+            memcpy(text + token->offset, source_token_is(source, i + 1, "(") ? "_Fc_as_" : "_Fc_aq_", token->length);
+    }
+    return text;
+}
+
+static CXTranslationUnit parse_text(struct arena *arena, CXIndex index, const struct source *source,
+                                    const struct dialect *dialect)
+{
+    string_list flags = {0};
+    STRINGS_ADD(arena, &flags, "-x", "c", "-undef", "-nostdinc", "-Wno-everything", "-ferror-limit=0",
+                "-fbracket-depth=2048", "-fno-spell-checking");
+    strings_add_all(arena, &flags, dialect->parser_flags);
+    struct CXUnsavedFile file = {unit_name, text_string(&source->text), source->text.length};
+    if (!dialect->is_clang) {
+        for (size_t i = 0; i < COUNT_OF(gcc_flags); i++)
+            strings_add(arena, &flags, gcc_flags[i]);
+        strings_add(arena, &flags,
+                    dialect->architecture == ARCHITECTURE_AARCH64 ? "-D_Float128=long double" : "-D_Float128=__float128");
+        file.Contents = without_atomics(arena, source);
+    }
+    CXTranslationUnit unit = NULL;
+    clang_parseTranslationUnit2(index, unit_name, flags.items, (int)flags.count, &file, 1,
+                                CXTranslationUnit_KeepGoing, &unit);
+    return unit;
+}
+
+/* For each token, how many errors come before it. */
+static uint32_t *count_errors(struct arena *arena, CXTranslationUnit unit, const struct source *source)
+{
+    uint32_t *before = ARENA_ARRAY(arena, uint32_t, source->tokens.count + 2);
+    CXDiagnosticSet diagnostics = clang_getDiagnosticSetFromTU(unit);
+    for (unsigned i = 0, count = clang_getNumDiagnosticsInSet(diagnostics); i < count; i++) {
+        CXDiagnostic diagnostic = clang_getDiagnosticInSet(diagnostics, i);
+        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
+            before[source_token_at(source, builder_offset(clang_getDiagnosticLocation(diagnostic))) + 1]++;
+        clang_disposeDiagnostic(diagnostic);
+    }
+    for (size_t i = 1; i <= source->tokens.count; i++)
+        before[i] += before[i - 1];
+    return before;
+}
+
+static void build_function(struct builder *builder, CXCursor cursor, const uint32_t *errors_before,
+                           struct function *function)
+{
+    builder->function = function;
+    builder->trouble = clang_isInvalidDeclaration(cursor) ? SKIP_UNPARSED : SKIP_NONE;
+    function->name = builder_name(builder->arena, cursor);
+    cursor_list parts = builder_children(builder, cursor);
+    if (parts.count > 0 && parts.items[parts.count - 1].kind == CXCursor_CompoundStmt) {
+        function->body = build_statement(builder, parts.items[parts.count - 1]);
+    } else {
+        function->body = builder_node(builder, NODE_BLOCK, function->span);
+        builder->trouble = SKIP_UNPARSED;
+    }
+    /* An error in an attribute before the name is one that gcc does not have, and says nothing of the body. */
+    uint32_t name = source_token_at(builder->source, builder_offset(clang_getCursorLocation(cursor)));
+    if (errors_before[function->span.end] != errors_before[name])
+        builder->trouble = SKIP_UNPARSED;
+    if (build_has_attribute(builder, cursor, "naked"))
+        builder->trouble = SKIP_NAKED;
+    if (builder->trouble != SKIP_NONE)
+        function->body->obstacle = builder->trouble;
+}
+
+static void build_functions(struct builder *builder, CXTranslationUnit unit, const struct dialect *dialect,
+                            const bool *wants_header, function_list *functions)
+{
+    const struct source *source = builder->source;
+    struct arena *outer_scratch = builder->scratch;
+    const uint32_t *errors_before = count_errors(outer_scratch, unit, source);
+    for (uint32_t i = 0; i < source->tokens.count; i++)
+        if (source_is_pragma(source, i, "weak"))
+            LIST_PUSH(outer_scratch, builder->weak_pragmas, i);
+    cursor_list declarations = builder_children(builder, clang_getTranslationUnitCursor(unit));
+    LIST_EACH (cursor, declarations)
+        if (cursor->kind == CXCursor_VarDecl)
+            build_global(builder, *cursor);
+
+    LIST_EACH (cursor, declarations) {
+        if (cursor->kind != CXCursor_FunctionDecl || !clang_isCursorDefinition(*cursor))
+            continue;
+        struct function function = {.span = builder_span(builder, *cursor)};
+        if (function.span.first >= function.span.end)
+            continue;
+        /* An alias or an ifunc counts as a definition, but has no body. */
+        uint32_t last = function.span.end - 1, file = source->tokens.items[last].file;
+        if (!source_token_is(source, last, "}") && !source_token_is(source, last, ">"))
+            continue;
+        if (source->files.items[file].is_system && !(wants_header && wants_header[file]))
+            continue;
+        builder->scratch = arena_new();
+        build_function(builder, *cursor, errors_before, &function);
+        effects_find(&function, dialect);
+        initialised_find(builder->scratch, &function);
+        arena_free(builder->scratch);
+        LIST_PUSH(builder->arena, *functions, function);
+    }
+    builder->scratch = outer_scratch;
+    builder->function = NULL;
+}
+
+bool parse_functions(struct arena *arena, const struct source *source, const struct dialect *dialect,
+                     const bool *wants_header, function_list *functions, struct error *error)
+{
+    struct builder builder = {
+        .arena = arena, .scratch = arena_new(), .source = source, .variables.arena = arena, .callees.arena = arena};
+    CXIndex index = clang_createIndex(0, 0);
+    CXTranslationUnit unit = parse_text(builder.scratch, index, source, dialect);
+    if (unit) {
+        build_functions(&builder, unit, dialect, wants_header, functions);
+        clang_disposeTranslationUnit(unit);
+    }
+    clang_disposeIndex(index);
+    arena_free(builder.scratch);
+    return unit != NULL || FAIL(error, "libclang could not parse it");
+}

@@ -1,0 +1,16 @@
+/* Preprocessed text to trees. Nothing of libclang outlives the call. */
+#ifndef FINECOV_SYNTAX_PARSE_H
+#define FINECOV_SYNTAX_PARSE_H
+
+#include "syntax/dialect.h"
+#include "syntax/tree.h"
+
+/* A function whose statements and expressions nest deeper than this is skipped. */
+enum { PARSE_DEEPEST_TREE = 4000 };
+
+/* Gives every function defined outside system headers, and those inside them for which `wants_header` (which may
+ * be NULL) says so, with all facts filled in. A function that libclang cannot read has an obstacle on its body. */
+bool parse_functions(struct arena *arena, const struct source *source, const struct dialect *dialect,
+                     const bool *wants_header, function_list *functions, struct error *error);
+
+#endif

@@ -1,0 +1,128 @@
+#include "syntax/tree.h"
+
+const char *operation_spelling(enum operation operation)
+{
+    static const char *const spellings[OP_COUNT] = {
+        [OP_NONE] = "",          [OP_ADD] = "+",           [OP_SUBTRACT] = "-",    [OP_MULTIPLY] = "*",
+        [OP_DIVIDE] = "/",       [OP_REMAINDER] = "%",     [OP_SHIFT_LEFT] = "<<", [OP_SHIFT_RIGHT] = ">>",
+        [OP_BIT_AND] = "&",      [OP_BIT_OR] = "|",        [OP_BIT_XOR] = "^",     [OP_LESS] = "<",
+        [OP_LESS_EQUAL] = "<=",  [OP_GREATER] = ">",       [OP_GREATER_EQUAL] = ">=", [OP_EQUAL] = "==",
+        [OP_NOT_EQUAL] = "!=",   [OP_AND] = "&&",          [OP_OR] = "||",         [OP_NEGATE] = "-",
+        [OP_PLUS] = "+",         [OP_COMPLEMENT] = "~",
+    };
+    return spellings[operation];
+}
+
+bool operation_is_comparison(enum operation operation)
+{
+    return operation >= OP_LESS && operation <= OP_NOT_EQUAL;
+}
+
+bool operation_is_shift(enum operation operation)
+{
+    return operation == OP_SHIFT_LEFT || operation == OP_SHIFT_RIGHT;
+}
+
+bool node_is_expression(const struct node *node)
+{
+    return node->kind >= NODE_CONSTANT;
+}
+
+bool node_is_lvalue(const struct node *node)
+{
+    return node->kind == NODE_VARIABLE || node->kind == NODE_MEMBER || node->kind == NODE_ELEMENT ||
+           node->kind == NODE_DEREFERENCE;
+}
+
+bool node_is_comparison(const struct node *node)
+{
+    return node->kind == NODE_BINARY && operation_is_comparison(node->operation);
+}
+
+struct node *node_part(const struct node *node, enum node_role role)
+{
+    for (uint32_t i = 0; i < node->child_count; i++)
+        if (node->children[i]->role == role)
+            return node->children[i];
+    return NULL;
+}
+
+const struct node *node_without_parentheses(const struct node *node)
+{
+    while (node->kind == NODE_PARENTHESES)
+        node = node->children[0];
+    return node;
+}
+
+static bool is_transparent(const struct node *node)
+{
+    return node->kind == NODE_PARENTHESES || node->kind == NODE_EXPECT;
+}
+
+const struct node *node_core(const struct node *node)
+{
+    while (is_transparent(node))
+        node = node->children[0];
+    return node;
+}
+
+const struct node *node_shell(const struct node *node)
+{
+    while (node->parent && is_transparent(node->parent))
+        node = node->parent;
+    return node;
+}
+
+struct variable *node_variable(const struct node *node)
+{
+    node = node_without_parentheses(node);
+    while (node->kind == NODE_MEMBER && node->children[0]->converted.kind == TYPE_RECORD)
+        node = node_without_parentheses(node->children[0]);
+    return node->kind == NODE_VARIABLE ? node->variable : NULL;
+}
+
+static bool is_same_leaf(const struct node *left, const struct node *right)
+{
+    switch (left->kind) {
+    case NODE_CONSTANT:
+        return left->has_value && right->has_value && left->value == right->value;
+    case NODE_VARIABLE:
+        return left->variable == right->variable;
+    case NODE_MEMBER:
+        return string_equals(left->name, right->name);
+    case NODE_CAST:
+        return left->type_hash == right->type_hash;
+    case NODE_ELEMENT:
+    case NODE_DEREFERENCE:
+    case NODE_ADDRESS:
+    case NODE_UNARY:
+    case NODE_BINARY:
+    case NODE_NOT:
+        return true;
+    default:
+        return false;
+    }
+}
+
+bool node_equals(const struct node *left, const struct node *right)
+{
+    left = node_without_parentheses(left);
+    right = node_without_parentheses(right);
+    if (left->kind != right->kind || left->operation != right->operation || left->type.kind != right->type.kind ||
+        left->child_count != right->child_count || !is_same_leaf(left, right))
+        return false;
+    for (uint32_t i = 0; i < left->child_count; i++)
+        if (!node_equals(left->children[i], right->children[i]))
+            return false;
+    return true;
+}
+
+bool node_is_repeatable(const struct source *source, const struct node *node)
+{
+    for (uint32_t i = node->span.first; i < node->span.end; i++) {
+        bool is_digraph = source_token_is(source, i, "<") && source_token_is(source, i + 1, "%");
+        if (source->tokens.items[i].kind == TOKEN_DIRECTIVE || source_token_is(source, i, "{") || is_digraph)
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,20 @@
+/* The lines of FINECOV_LOG. docs/compiling.md describes their fields. */
+#ifndef FINECOV_UNIT_LOG_H
+#define FINECOV_UNIT_LOG_H
+
+#include "criteria/tally.h"
+
+struct log_entry {
+    const char *file;
+    const char *fallback; /* why the file was compiled unchanged, or NULL */
+    bool is_other_language;
+    struct tally tally;
+};
+
+/* One line of JSON, with its newline. */
+const char *log_format(struct arena *arena, const struct log_entry *entry);
+
+/* The counts as JSON members, for an object that the caller opens and closes. */
+void log_add_counts(struct text *json, const struct tally *tally);
+
+#endif

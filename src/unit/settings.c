@@ -1,0 +1,67 @@
+#include "unit/settings.h"
+
+#include "base/file.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+const char *settings_variable(const char *name)
+{
+    const char *value = getenv(name);
+    return value && value[0] ? value : NULL;
+}
+
+bool settings_parse_mode(const char *name, const char *origin, enum mode *mode, struct error *error)
+{
+    static const char *const names[] = {[MODE_GUIDE] = "guide", [MODE_MEASURE] = "measure", [MODE_OFF] = "off"};
+    for (*mode = MODE_GUIDE; name && strcasecmp(name, names[*mode]) != 0; ++*mode)
+        if (*mode == MODE_OFF)
+            return FAIL_USAGE(error, "unknown mode '%s' in %s\nchoose guide, measure or off", name, origin);
+    return true;
+}
+
+static bool read_switch(const char *name, bool *is_on, struct error *error)
+{
+    const char *value = settings_variable(name);
+    *is_on = value && string_equals(value, "1");
+    return !value || *is_on || string_equals(value, "0") ||
+           FAIL_USAGE(error, "%s is '%s'\nset it to 1 or 0", name, value);
+}
+
+static bool read_list(struct arena *arena, const char *name, struct patterns *patterns, struct error *error)
+{
+    const char *path = settings_variable(name);
+    if (path && !file_exists(path))
+        return FAIL(error, "%s names %s, which does not exist\ngive an absolute path, since builds change folders", name,
+                    path);
+    return !path || patterns_read(arena, path, patterns, error);
+}
+
+/* Lists in clang's style start with `src:*` and then name functions. Like AFL++, we take them to mean those. */
+static void drop_leading_wildcard(struct patterns *allow)
+{
+    if (patterns_have(allow, PATTERN_FUNCTION) && allow->list.items[0].kind == PATTERN_SOURCE &&
+        string_equals(allow->list.items[0].glob, "*")) {
+        allow->list.items++;
+        allow->list.count--;
+    }
+}
+
+bool settings_read(struct arena *arena, const char *criteria, struct settings *settings, struct error *error)
+{
+    *settings = (struct settings){.root = settings_variable("FINECOV_ROOT"), .log = settings_variable("FINECOV_LOG")};
+    const char *origin = criteria ? "--criteria" : "FINECOV_CRITERIA";
+    if (!criteria)
+        criteria = settings_variable("FINECOV_CRITERIA");
+    if (settings->root && !file_is_folder(settings->root))
+        return FAIL(error, "FINECOV_ROOT names %s, which is not a folder\ngive the absolute path of the project's sources",
+                    settings->root);
+    if (!settings_parse_mode(settings_variable("FINECOV_MODE"), "FINECOV_MODE", &settings->mode, error) ||
+        !criteria_parse(criteria ? criteria : CRITERIA_DEFAULT, origin, &settings->criteria, error) ||
+        !read_switch("FINECOV_STRICT", &settings->is_strict, error) ||
+        !read_list(arena, "FINECOV_ALLOW", &settings->allow, error) ||
+        !read_list(arena, "FINECOV_DENY", &settings->deny, error))
+        return false;
+    drop_leading_wildcard(&settings->allow);
+    return true;
+}

@@ -1,0 +1,26 @@
+/* The FINECOV_ variables. One that is set but empty counts as not set. */
+#ifndef FINECOV_UNIT_SETTINGS_H
+#define FINECOV_UNIT_SETTINGS_H
+
+#include "criteria/criteria.h"
+#include "rewrite/rewrite.h"
+#include "select/patterns.h"
+
+struct settings {
+    enum mode mode;
+    criteria_set criteria;
+    const char *root; /* NULL for the default */
+    const char *log;  /* NULL for none */
+    bool is_strict;
+    struct patterns allow, deny;
+};
+
+/* The variable's value, or NULL. */
+const char *settings_variable(const char *name);
+
+bool settings_parse_mode(const char *name, const char *origin, enum mode *mode, struct error *error);
+
+/* `criteria` is the value of --criteria, which takes the place of FINECOV_CRITERIA, or NULL. */
+bool settings_read(struct arena *arena, const char *criteria, struct settings *settings, struct error *error);
+
+#endif

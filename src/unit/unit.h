@@ -1,0 +1,26 @@
+/* The way from one preprocessed C file to its labels. */
+#ifndef FINECOV_UNIT_UNIT_H
+#define FINECOV_UNIT_UNIT_H
+
+#include "criteria/tally.h"
+#include "label/label.h"
+#include "unit/settings.h"
+
+struct unit {
+    struct source source;
+    struct dialect dialect;
+    site_list sites;
+    struct tally tally;
+};
+
+struct unit_input {
+    const char *preprocessed; /* the file that `compiler -E -dD` wrote */
+    string_list flags;        /* see dialect_detect */
+    const char *rejections;   /* the compiler's messages about an earlier attempt, or NULL */
+};
+
+/* Fails, with a reason of one line, if the file as a whole cannot be labelled. Notes which patterns match. */
+bool unit_label(struct arena *arena, const struct unit_input *input, struct settings *settings, struct unit *unit,
+                struct error *error);
+
+#endif
