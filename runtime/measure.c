@@ -1,8 +1,9 @@
-/* What measure mode puts at the top of each C file. It is added after preprocessing, so it has no includes, and
- * it has to be valid in every C standard. The rewriter defines the constants; runtime/constants.h has examples.
+/* What measure mode puts at the top of each C file. It is added after preprocessing, so it has no includes,
+ * and it has to be valid in every C standard. The rewriter defines the constants; runtime/constants.h has
+ * examples.
  *
- * With FINECOV_RECORD set to a folder, the counts live in a shared mapping of a file there, and so survive a crash.
- * Without it, they go to a static record that nobody reads. */
+ * With FINECOV_RECORD set to a folder, the counts live in a shared mapping of a file there, and so survive a
+ * crash. Without it, they go to a static record that nobody reads. */
 
 struct __finecov_record {
     unsigned long long runs[__finecov_sites];
@@ -73,7 +74,7 @@ static void __finecov_share(long file)
         return;
     for (i = 0; i < __finecov_sites; i++)
         if (__finecov_early.runs[i])
-            __atomic_fetch_add(&shared->runs[i], __finecov_early.runs[i], 0);
+            shared->runs[i] += __finecov_early.runs[i];
     for (i = 0; i < __finecov_labels; i++)
         if (__finecov_early.hits[i])
             shared->hits[i] = 1;

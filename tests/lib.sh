@@ -2,6 +2,7 @@
 # Shared by the test scripts. Each test_* function of a script is one test, and runs in a new empty folder.
 set -euo pipefail
 
+export TESTS
 TESTS=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 BUILD=${BUILD:-$TESTS/../build}
 PATH=${TESTED_BIN:-$BUILD/bin}:$PATH

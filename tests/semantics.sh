@@ -33,7 +33,9 @@ same_program() {
             [[ $compiler == clang-19 ]] || found+=" -"
             continue
         fi
+        # clang's optimiser warns of loops that it cannot vectorise, and only the original is asked for warnings.
         export FINECOV_CC=$compiler
+        [[ $compiler == gcc ]] || FINECOV_CC+=" -Wno-pass-failed"
         for level in -O0 -O2 "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all"; do
             [[ $compiler != clang-19 || $level == -O2 ]] || continue
             read -ra options <<<"$level"

@@ -10,7 +10,8 @@ static const char *from_utf16(struct arena *arena, const char *bytes, size_t len
     if ((intptr_t)converter == -1)
         return NULL;
     size_t room = length * 2;
-    char *input = arena_copy(arena, bytes, length), *string = ARENA_ARRAY(arena, char, room + 1), *end = string;
+    char *input = arena_copy(arena, bytes, length), *string = ARENA_ARRAY(arena, char, room + 1),
+         *end = string;
     bool is_converted = iconv(converter, &input, &length, &end, &room) != (size_t)-1;
     iconv_close(converter);
     return is_converted && strlen(string) == (size_t)(end - string) ? string : NULL;

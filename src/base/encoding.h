@@ -4,7 +4,8 @@
 
 #include "base/text.h"
 
-/* The bytes as a string: without a byte order mark, and converted if they are UTF-16. NULL if they are not text. */
+/* The bytes as a string: without a byte order mark, and converted if they are UTF-16. NULL if they are not
+ * text. */
 const char *encoding_decode(struct arena *arena, const char *bytes, size_t length);
 
 #endif

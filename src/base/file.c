@@ -50,7 +50,8 @@ static bool read_all(int descriptor, const char *name, struct text *contents, st
     ssize_t count = -1;
     while (descriptor >= 0 && (count = read(descriptor, block, sizeof block)) > 0)
         text_add_bytes(contents, block, (size_t)count);
-    return count == 0 || FAIL(error, "cannot read %s: %s\ncheck the path and its permissions", name, strerror(errno));
+    return count == 0 ||
+           FAIL(error, "cannot read %s: %s\ncheck the path and its permissions", name, strerror(errno));
 }
 
 bool file_read(const char *path, struct text *contents, struct error *error)
@@ -110,8 +111,9 @@ static int write_whole(const char *path, int flags, const char *bytes, size_t le
 
 static bool check_written(const char *path, int cause, struct error *error)
 {
-    return cause == 0 || FAIL(error, "cannot write %s: %s\ncheck that its folder exists, is writable and has room",
-                              path, strerror(cause));
+    return cause == 0 ||
+           FAIL(error, "cannot write %s: %s\ncheck that its folder exists, is writable and has room", path,
+                strerror(cause));
 }
 
 bool file_write(const char *path, const char *bytes, size_t length, struct error *error)
@@ -120,7 +122,8 @@ bool file_write(const char *path, const char *bytes, size_t length, struct error
     if (file_exists(path) && !file_is_regular(path))
         return check_written(path, write_whole(path, 0, bytes, length), error);
     const char *target = realpath(path, resolved) ? resolved : path;
-    snprintf(draft, sizeof draft, "%.*s.finecov-%ld", (int)(path_name(target) - target), target, (long)getpid());
+    snprintf(draft, sizeof draft, "%.*s.finecov-%ld", (int)(path_name(target) - target), target,
+             (long)getpid());
     int cause = write_whole(draft, O_TRUNC, bytes, length);
     if (cause == 0 && rename(draft, target) != 0)
         cause = errno;
@@ -137,7 +140,8 @@ bool file_append(const char *path, const char *string, struct error *error)
 bool file_copy(const char *from, const char *to, struct error *error)
 {
     struct text contents = {.arena = arena_new()};
-    bool is_copied = file_read(from, &contents, error) && file_write(to, contents.bytes, contents.length, error);
+    bool is_copied =
+        file_read(from, &contents, error) && file_write(to, contents.bytes, contents.length, error);
     arena_free(contents.arena);
     return is_copied;
 }
@@ -165,7 +169,8 @@ bool folder_create(const char *path, struct error *error)
         }
     }
     return file_is_folder(path) ||
-           FAIL(error, "cannot create the folder %s: %s\nchoose a place where you can write", path, strerror(cause));
+           FAIL(error, "cannot create the folder %s: %s\nchoose a place where you can write", path,
+                strerror(cause));
 }
 
 bool folder_list(struct arena *arena, const char *path, string_list *paths, struct error *error)
@@ -192,8 +197,8 @@ const char *folder_temporary(struct arena *arena, struct error *error)
     char *path = string_format(arena, "%s/finecov-XXXXXX", path_absolute(arena, parent));
     if (mkdtemp(path))
         return path;
-    error_set(error, false, "cannot create a temporary folder in %s: %s\nset TMPDIR to a writable folder", parent,
-              strerror(errno));
+    error_set(error, false, "cannot create a temporary folder in %s: %s\nset TMPDIR to a writable folder",
+              parent, strerror(errno));
     return NULL;
 }
 

@@ -16,12 +16,13 @@
     }
 
 /* Evaluates `list` more than once. The value must not push to the same list. */
-#define LIST_PUSH(arena, list, ...)                                                          \
-    do {                                                                                     \
-        (list).items = (__typeof__((list).items))list_reserve(                               \
-            (arena), (void *)(list).items, (list).count, &(list).capacity, sizeof(__typeof__(*(list).items))); \
-        (list).items[(list).count] = (__VA_ARGS__);                                          \
-        (list).count++;                                                                      \
+#define LIST_PUSH(arena, list, ...)                                                                      \
+    do {                                                                                                 \
+        (list).items =                                                                                   \
+            (__typeof__((list).items))list_reserve((arena), (void *)(list).items, (list).count,          \
+                                                   &(list).capacity, sizeof(__typeof__(*(list).items))); \
+        (list).items[(list).count] = (__VA_ARGS__);                                                      \
+        (list).count++;                                                                                  \
     } while (0)
 
 /* Declares `item` as a pointer to each element in turn. */
@@ -40,9 +41,9 @@ void strings_add_all(struct arena *arena, string_list *list, string_list more);
 bool strings_contain(string_list list, const char *string);
 void strings_sort(string_list *list);
 
-#define STRINGS_ADD(arena, list, ...)                                        \
-    strings_add_all((arena), (list),                                         \
-                    (string_list){.items = (const char *[]){__VA_ARGS__},    \
+#define STRINGS_ADD(arena, list, ...)                                     \
+    strings_add_all((arena), (list),                                      \
+                    (string_list){.items = (const char *[]){__VA_ARGS__}, \
                                   .count = COUNT_OF(((const char *[]){__VA_ARGS__}))})
 
 #endif

@@ -34,7 +34,8 @@ const char *path_extension(const char *path)
 
 const char *path_with_extension(struct arena *arena, const char *path, const char *extension)
 {
-    return string_format(arena, "%.*s%s", (int)(strlen(path) - strlen(path_extension(path))), path, extension);
+    return string_format(arena, "%.*s%s", (int)(strlen(path) - strlen(path_extension(path))), path,
+                         extension);
 }
 
 const char *path_absolute(struct arena *arena, const char *path)

@@ -13,8 +13,8 @@ struct process {
     string_list environment; /* changes to ours: NAME=VALUE sets, NAME alone removes */
     const char *input;       /* files for the standard streams; NULL inherits ours */
     const char *output;
-    const char *errors;      /* may be the same as `output` */
-    bool has_own_group;      /* so that it can be killed with all that it started */
+    const char *errors; /* may be the same as `output` */
+    bool has_own_group; /* so that it can be killed with all that it started */
 };
 
 /* The path of the executable that a name stands for, or NULL. */

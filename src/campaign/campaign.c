@@ -74,10 +74,12 @@ static bool prepare_folder(struct run *run, string_list seeds)
         has_seed |= file_size(*path) > 0;
     static const char seed[] = "finecov\n";
     const char *made = path_join(run->arena, run->folder.work, "seed");
-    if (!has_seed && !(file_write(made, seed, sizeof seed - 1, run->error) &&
-                       campaign_folder_keep(&run->folder, FINDING_INPUT, (string_list){&made, 1, 0}, run->error)))
+    if (!has_seed &&
+        !(file_write(made, seed, sizeof seed - 1, run->error) &&
+          campaign_folder_keep(&run->folder, FINDING_INPUT, (string_list){&made, 1, 0}, run->error)))
         return false;
-    return install(run, &run->builds.fuzzed) && install(run, &run->builds.measured) && install(run, &run->builds.plain);
+    return install(run, &run->builds.fuzzed) && install(run, &run->builds.measured) &&
+           install(run, &run->builds.plain);
 }
 
 static string_list command_of(const struct run *run, const char *program, bool is_for_one_file)
@@ -99,9 +101,11 @@ static void show_progress(struct run *run, int64_t start_ms)
     arena_free(scratch);
     run->fuzzed_s = (clock_ms() - start_ms) / 1000;
     bool is_terminal = isatty(STDERR_FILENO);
-    fprintf(stderr, "%sfuzzing: %" PRId64 " of %" PRId64 " s, %" PRIu64 " executions, %" PRIu64 " inputs, %" PRIu64 " crashes%s",
-            is_terminal ? "\r" : "", run->fuzzed_s, run->campaign->time_s, progress->executions, progress->inputs,
-            progress->crashes, is_terminal ? "\033[K" : "\n");
+    fprintf(stderr,
+            "%sfuzzing: %" PRId64 " of %" PRId64 " s, %" PRIu64 " executions, %" PRIu64 " inputs, %" PRIu64
+            " crashes%s",
+            is_terminal ? "\r" : "", run->fuzzed_s, run->campaign->time_s, progress->executions,
+            progress->inputs, progress->crashes, is_terminal ? "\033[K" : "\n");
 }
 
 static bool fuzz(struct run *run)
@@ -157,20 +161,24 @@ static bool measure(struct run *run)
     bool is_kept = campaign_folder_keep(&run->folder, FINDING_CRASH, crashing, run->error) &&
                    corpus_add(run->arena, run->folder.findings[FINDING_CRASH], &crashes, run->error);
     run->counts[FINDING_CRASH] = crashes.count;
-    return is_kept && store_write(path_join(run->arena, run->folder.path, "coverage.db"), &run->coverage, run->error);
+    return is_kept &&
+           store_write(path_join(run->arena, run->folder.path, "coverage.db"), &run->coverage, run->error);
 }
 
 static bool write_summary(const struct run *run)
 {
     struct text json = {.arena = run->arena};
     text_add_format(&json,
-                    "{\"format\": 1, \"fuzzer\": \"%s\", \"strategy\": \"%s\", \"seconds\": %" PRId64 ", \"executions\": %" PRIu64
+                    "{\"format\": 1, \"fuzzer\": \"%s\", \"strategy\": \"%s\", \"seconds\": %" PRId64
+                    ", \"executions\": %" PRIu64
                     ",\n \"corpus\": %zu, \"crashes\": %zu, \"hangs\": %zu,\n \"criteria\": ",
                     run->campaign->fuzzer->name, strategy_name(run->campaign->strategy), run->fuzzed_s,
-                    run->progress.executions, run->counts[FINDING_INPUT], run->counts[FINDING_CRASH], run->counts[FINDING_HANG]);
+                    run->progress.executions, run->counts[FINDING_INPUT], run->counts[FINDING_CRASH],
+                    run->counts[FINDING_HANG]);
     summary_add_json(&json, &run->coverage);
     text_add(&json, "}\n");
-    return file_write(path_join(run->arena, run->folder.path, "summary.json"), json.bytes, json.length, run->error);
+    return file_write(path_join(run->arena, run->folder.path, "summary.json"), json.bytes, json.length,
+                      run->error);
 }
 
 static void print_summary(const struct run *run)
@@ -201,7 +209,8 @@ static bool run_in_folder(struct run *run, string_list seeds)
     const struct campaign *campaign = run->campaign;
     if (run->builds.is_harness && campaign->arguments.count > 0)
         fputs("warning: a harness takes no arguments, so --args is ignored\n", stderr);
-    if (!campaign_folder_open(run->arena, campaign->folder, &run->folder, run->error) || !prepare_folder(run, seeds))
+    if (!campaign_folder_open(run->arena, campaign->folder, &run->folder, run->error) ||
+        !prepare_folder(run, seeds))
         return false;
     if (!fuzz(run)) {
         /* A fuzzer that never started has found nothing that could be lost. */

@@ -18,13 +18,16 @@ bool campaign_folder_check(struct arena *arena, const char *path, struct error *
     const char *marker = path_join(arena, path, marker_name);
     if (file_size(marker) > 0)
         return string_equals(file_read_or_empty(arena, marker), marker_text) ||
-               FAIL(error, "%s was made by a newer finecov\nupgrade finecov, or give -o another folder", path);
+               FAIL(error, "%s was made by a newer finecov\nupgrade finecov, or give -o another folder",
+                    path);
     string_list entries = {0};
-    return !file_exists(path) || (file_is_folder(path) && folder_list(arena, path, &entries, error) && entries.count == 0) ||
+    return !file_exists(path) ||
+           (file_is_folder(path) && folder_list(arena, path, &entries, error) && entries.count == 0) ||
            FAIL(error, "%s exists, and is not the folder of a campaign\ngive -o a new or empty folder", path);
 }
 
-bool campaign_folder_open(struct arena *arena, const char *path, struct campaign_folder *folder, struct error *error)
+bool campaign_folder_open(struct arena *arena, const char *path, struct campaign_folder *folder,
+                          struct error *error)
 {
     static const char *const names[FINDING_COUNT] = {"corpus", "crashes", "hangs"};
     const char *marker = path_join(arena, path, marker_name);
@@ -61,7 +64,8 @@ bool campaign_folder_keep(const struct campaign_folder *folder, enum finding fin
         is_kept = file_read(files.items[i], &contents, error);
         const char *path = string_format(contents.arena, "%s/%016" PRIx64, folder->findings[finding],
                                          hash_bytes(text_string(&contents), contents.length));
-        is_kept = is_kept && (file_exists(path) || file_write(path, text_string(&contents), contents.length, error));
+        is_kept = is_kept &&
+                  (file_exists(path) || file_write(path, text_string(&contents), contents.length, error));
         arena_free(contents.arena);
     }
     return is_kept;

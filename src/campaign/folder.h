@@ -16,7 +16,8 @@ struct campaign_folder {
 bool campaign_folder_check(struct arena *arena, const char *path, struct error *error);
 
 /* Creates what is missing, and keeps other campaigns out until it is closed. */
-bool campaign_folder_open(struct arena *arena, const char *path, struct campaign_folder *folder, struct error *error);
+bool campaign_folder_open(struct arena *arena, const char *path, struct campaign_folder *folder,
+                          struct error *error);
 void campaign_folder_close(struct campaign_folder *folder);
 
 /* Copies the files under names made from their contents, so that each is kept once. */

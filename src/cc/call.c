@@ -21,16 +21,35 @@ static const struct {
     const char *name; /* an extension, or a language for -x */
     enum input_kind input;
 } input_kinds[] = {
-    {".c", INPUT_C},          {"c", INPUT_C},           {".i", INPUT_PREPROCESSED}, {"cpp-output", INPUT_PREPROCESSED},
-    {"c++", INPUT_CXX},       {".cc", INPUT_CXX},       {".cpp", INPUT_CXX},        {".cxx", INPUT_CXX},
-    {".c++", INPUT_CXX},      {".cp", INPUT_CXX},       {".C", INPUT_CXX},          {".CPP", INPUT_CXX},
-    {".ii", INPUT_CXX},       {".s", INPUT_OTHER_SOURCE}, {".S", INPUT_OTHER_SOURCE}, {".sx", INPUT_OTHER_SOURCE},
-    {".h", INPUT_OTHER_SOURCE}, {".hpp", INPUT_OTHER_SOURCE}, {".m", INPUT_OTHER_SOURCE}, {".mm", INPUT_OTHER_SOURCE},
-    {".ll", INPUT_OTHER_SOURCE}, {".bc", INPUT_OTHER_SOURCE}, {".f", INPUT_OTHER_SOURCE}, {".f90", INPUT_OTHER_SOURCE},
+    {".c", INPUT_C},
+    {"c", INPUT_C},
+    {".i", INPUT_PREPROCESSED},
+    {"cpp-output", INPUT_PREPROCESSED},
+    {"c++", INPUT_CXX},
+    {".cc", INPUT_CXX},
+    {".cpp", INPUT_CXX},
+    {".cxx", INPUT_CXX},
+    {".c++", INPUT_CXX},
+    {".cp", INPUT_CXX},
+    {".C", INPUT_CXX},
+    {".CPP", INPUT_CXX},
+    {".ii", INPUT_CXX},
+    {".s", INPUT_OTHER_SOURCE},
+    {".S", INPUT_OTHER_SOURCE},
+    {".sx", INPUT_OTHER_SOURCE},
+    {".h", INPUT_OTHER_SOURCE},
+    {".hpp", INPUT_OTHER_SOURCE},
+    {".m", INPUT_OTHER_SOURCE},
+    {".mm", INPUT_OTHER_SOURCE},
+    {".ll", INPUT_OTHER_SOURCE},
+    {".bc", INPUT_OTHER_SOURCE},
+    {".f", INPUT_OTHER_SOURCE},
+    {".f90", INPUT_OTHER_SOURCE},
 };
 
 /* Like the compilers, takes a response file that cannot be read for an ordinary argument. */
-static void expand(struct arena *arena, string_list words, bool is_from_file, size_t *files, word_list *expanded)
+static void expand(struct arena *arena, string_list words, bool is_from_file, size_t *files,
+                   word_list *expanded)
 {
     LIST_EACH (word, words) {
         struct text contents = {.arena = arena};
@@ -53,25 +72,30 @@ static enum input_kind kind_of_input(const char *path, const char *language, boo
 {
     for (size_t i = 0; i < COUNT_OF(input_kinds); i++)
         if (string_equals(input_kinds[i].name, language ? language : path_extension(path)))
-            return input_kinds[i].input == INPUT_C && !language && is_cxx_driver ? INPUT_CXX : input_kinds[i].input;
+            return input_kinds[i].input == INPUT_C && !language && is_cxx_driver ? INPUT_CXX
+                                                                                 : input_kinds[i].input;
     return language ? INPUT_OTHER_SOURCE : INPUT_LINKED;
 }
 
 /* CMake passes precompiled headers as `-Xclang -include-pch -Xclang FILE -Xclang -include -Xclang FILE`. */
 static enum flag_role role_of_clang_flag(const struct call *call, const struct argument *argument)
 {
-    const struct argument *previous = call->arguments.count > 0 ? &call->arguments.items[call->arguments.count - 1] : NULL;
-    bool follows_include =
-        previous && string_equals(previous->word, "-Xclang") && string_starts_with(previous->value, "-include");
+    const struct argument *previous =
+        call->arguments.count > 0 ? &call->arguments.items[call->arguments.count - 1] : NULL;
+    bool follows_include = previous && string_equals(previous->word, "-Xclang") &&
+                           string_starts_with(previous->value, "-include");
     if (string_equals(argument->value, "-emit-pch") || string_starts_with(argument->value, "-ast-"))
         return FLAG_NO_COMPILE;
-    return follows_include || string_starts_with(argument->value, "-include") ? FLAG_PREPROCESSOR : FLAG_COMMON;
+    return follows_include || string_starts_with(argument->value, "-include") ? FLAG_PREPROCESSOR
+                                                                              : FLAG_COMMON;
 }
 
-static void note_flag(struct call *call, struct argument *argument, const struct flag_rule *rule, const char **language)
+static void note_flag(struct call *call, struct argument *argument, const struct flag_rule *rule,
+                      const char **language)
 {
     const char *value = argument->value ? argument->value : argument->word + strlen(rule->spelling);
-    argument->role = string_equals(argument->word, "-Xclang") ? role_of_clang_flag(call, argument) : rule->role;
+    argument->role =
+        string_equals(argument->word, "-Xclang") ? role_of_clang_flag(call, argument) : rule->role;
     if (argument->role == FLAG_OUTPUT)
         call->output = value;
     else if (argument->role == FLAG_LANGUAGE)
@@ -80,7 +104,8 @@ static void note_flag(struct call *call, struct argument *argument, const struct
         call->too_hard = argument->word;
     call->makes_code &= argument->role != FLAG_NO_COMPILE;
     call->links &= argument->role != FLAG_NO_LINK;
-    call->writes_assembly |= string_equals(argument->word, "-S") || string_equals(argument->word, "--assemble");
+    call->writes_assembly |=
+        string_equals(argument->word, "-S") || string_equals(argument->word, "--assemble");
 }
 
 struct call call_parse(struct arena *arena, string_list words, bool is_cxx_driver)
@@ -91,7 +116,8 @@ struct call call_parse(struct arena *arena, string_list words, bool is_cxx_drive
     struct call call = {.makes_code = files <= MOST_RESPONSE_FILES, .links = true};
     const char *language = NULL;
     for (size_t i = 0; i < expanded.count; i++) {
-        struct argument argument = {.word = expanded.items[i].text, .is_from_file = expanded.items[i].is_from_file};
+        struct argument argument = {.word = expanded.items[i].text,
+                                    .is_from_file = expanded.items[i].is_from_file};
         const struct flag_rule *rule = argument.word[0] == '-' ? flag_find(argument.word) : NULL;
         if (argument.word[0] != '-' || argument.word[1] == '\0') {
             argument.input = kind_of_input(argument.word, language, is_cxx_driver);
@@ -152,7 +178,8 @@ string_list call_outputs(struct arena *arena, const struct call *call)
     }
     LIST_EACH (argument, call->arguments)
         if (argument->input == INPUT_C)
-            strings_add(arena, &outputs,
-                        path_with_extension(arena, path_name(argument->word), call->writes_assembly ? ".s" : ".o"));
+            strings_add(
+                arena, &outputs,
+                path_with_extension(arena, path_name(argument->word), call->writes_assembly ? ".s" : ".o"));
     return outputs;
 }

@@ -6,7 +6,7 @@
 #include "cc/flags.h"
 
 enum input_kind {
-    INPUT_NONE,         /* the argument is a flag */
+    INPUT_NONE, /* the argument is a flag */
     INPUT_C,
     INPUT_PREPROCESSED, /* C that has lost the macros that say which compiler it is for */
     INPUT_CXX,
@@ -28,7 +28,7 @@ struct call {
     LIST(struct argument) arguments; /* with response files expanded */
     const char *output;              /* NULL without -o */
     const char *too_hard;            /* the first such flag, or NULL */
-    bool makes_code;                 /* false for a query, -E and the like, and for a call that must be wrong */
+    bool makes_code; /* false for a query, -E and the like, and for a call that must be wrong */
     bool links;
     bool writes_assembly;
 };

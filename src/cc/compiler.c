@@ -30,17 +30,22 @@ bool compiler_is_named_by(struct arena *arena, const char *argument)
                               !string_equals(extension, ".sh") && !string_equals(extension, ".py");
     if (argument[0] == '-' || argument[0] == '@' || has_file_extension || strstr(name, ".so"))
         return false;
-    return process_find(arena, argument) || (!file_exists(argument) && (strstr(name, "cc") || strstr(name, "clang")));
+    return process_find(arena, argument) ||
+           (!file_exists(argument) && (strstr(name, "cc") || strstr(name, "clang")));
 }
 
 static bool add_program(struct arena *arena, const char *name, struct compiler *compiler, struct error *error)
 {
     const char *path = find_real(arena, name);
     if (!path && process_find(arena, name))
-        return FAIL(error, "the compiler %s is finecov-cc itself\nset FINECOV_CC to a real compiler, such as afl-clang-fast", name);
+        return FAIL(
+            error,
+            "the compiler %s is finecov-cc itself\nset FINECOV_CC to a real compiler, such as afl-clang-fast",
+            name);
     if (!path)
-        return FAIL(error, "cannot find the compiler %s\n%s, or set FINECOV_CC to a compiler that is installed", name,
-                    string_starts_with(name, "afl-") ? "install AFL++ (apt install afl++)" : "install it");
+        return FAIL(
+            error, "cannot find the compiler %s\n%s, or set FINECOV_CC to a compiler that is installed", name,
+            string_starts_with(name, "afl-") ? "install AFL++ (apt install afl++)" : "install it");
     strings_add(arena, &compiler->program, path);
     compiler->is_cxx_driver = strstr(path_name(name), "++") != NULL;
     return true;
@@ -52,7 +57,8 @@ static string_list rest_of(string_list words)
 }
 
 /* The first word is a program, and so are those after it that look like compilers. */
-static bool take_programs(struct arena *arena, string_list words, struct compiler *compiler, struct error *error)
+static bool take_programs(struct arena *arena, string_list words, struct compiler *compiler,
+                          struct error *error)
 {
     do {
         if (!add_program(arena, words.items[0], compiler, error))
@@ -63,8 +69,8 @@ static bool take_programs(struct arena *arena, string_list words, struct compile
     return true;
 }
 
-bool compiler_named(struct arena *arena, const char *command, string_list arguments, struct compiler *compiler,
-                    struct error *error)
+bool compiler_named(struct arena *arena, const char *command, string_list arguments,
+                    struct compiler *compiler, struct error *error)
 {
     *compiler = (struct compiler){0};
     string_list words = {0};
@@ -78,7 +84,8 @@ bool compiler_named(struct arena *arena, const char *command, string_list argume
     return true;
 }
 
-bool compiler_choose(struct arena *arena, string_list arguments, struct compiler *compiler, struct error *error)
+bool compiler_choose(struct arena *arena, string_list arguments, struct compiler *compiler,
+                     struct error *error)
 {
     /* A build may have us both as its launcher and as its compiler. */
     while (arguments.count > 0 && string_equals(path_name(arguments.items[0]), "finecov-cc"))

@@ -14,13 +14,14 @@ struct compiler {
     bool is_cxx_driver;
 };
 
-/* `arguments` are ours. If they start with a compiler, that is the one; else FINECOV_CC, or its default. finecov-cc
- * itself is never chosen, under whatever name it is on PATH. */
-bool compiler_choose(struct arena *arena, string_list arguments, struct compiler *compiler, struct error *error);
+/* `arguments` are ours. If they start with a compiler, that is the one; else FINECOV_CC, or its default.
+ * finecov-cc itself is never chosen, under whatever name it is on PATH. */
+bool compiler_choose(struct arena *arena, string_list arguments, struct compiler *compiler,
+                     struct error *error);
 
 /* The same for a command that is given as one string, such as "ccache gcc -m32". */
-bool compiler_named(struct arena *arena, const char *command, string_list arguments, struct compiler *compiler,
-                    struct error *error);
+bool compiler_named(struct arena *arena, const char *command, string_list arguments,
+                    struct compiler *compiler, struct error *error);
 
 /* Whether a call's first argument is a compiler, and not a flag or a file. */
 bool compiler_is_named_by(struct arena *arena, const char *argument);

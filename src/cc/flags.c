@@ -182,7 +182,8 @@ const struct flag_rule *flag_find(const char *argument)
     const struct flag_rule *best = NULL;
     for (const struct flag_rule *rule = flag_rules; rule < flag_rules + flag_rule_count; rule++) {
         bool may_go_on = rule->form == FORM_PREFIX || rule->form == FORM_JOINED_OR_NEXT;
-        bool fits = may_go_on ? string_starts_with(argument, rule->spelling) : string_equals(argument, rule->spelling);
+        bool fits = may_go_on ? string_starts_with(argument, rule->spelling)
+                              : string_equals(argument, rule->spelling);
         if (fits && (!best || strlen(rule->spelling) > strlen(best->spelling)))
             best = rule;
     }

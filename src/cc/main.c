@@ -1,5 +1,5 @@
-/* finecov-cc: stands in for a C compiler. It links neither libclang nor SQLite, so that the many calls that compile
- * no C cost next to nothing. */
+/* finecov-cc: stands in for a C compiler. It links neither libclang nor SQLite, so that the many calls that
+ * compile no C cost next to nothing. */
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
@@ -17,8 +17,8 @@ static bool become_compiler(struct arena *arena, const struct compiler *compiler
     strings_add_all(arena, &words, compiler->arguments);
     setenv(COMPILER_NESTED_VARIABLE, "1", 1);
     execvp(compiler->program.items[0], (char *const *)words.items);
-    return FAIL(error, "cannot run %s: %s\nset FINECOV_CC to a compiler that works", compiler->program.items[0],
-                strerror(errno));
+    return FAIL(error, "cannot run %s: %s\nset FINECOV_CC to a compiler that works",
+                compiler->program.items[0], strerror(errno));
 }
 
 /* The real compiler has led back to us: afl-gcc runs `gcc`, which may be a link to us. */
@@ -26,9 +26,11 @@ static bool pass_on(struct arena *arena, const char *our_name, string_list argum
 {
     struct compiler compiler;
     if (!string_equals(our_name, "finecov-cc"))
-        return compiler_named(arena, our_name, arguments, &compiler, error) && become_compiler(arena, &compiler, error);
+        return compiler_named(arena, our_name, arguments, &compiler, error) &&
+               become_compiler(arena, &compiler, error);
     if (arguments.count == 0 || !compiler_is_named_by(arena, arguments.items[0]))
-        return FAIL(error, "the real compiler runs finecov-cc again\nset FINECOV_CC to a compiler that is not a wrapper around it");
+        return FAIL(error, "the real compiler runs finecov-cc again\nset FINECOV_CC to a compiler that is "
+                           "not a wrapper around it");
     return compiler_choose(arena, arguments, &compiler, error) && become_compiler(arena, &compiler, error);
 }
 
@@ -36,7 +38,8 @@ static bool has_work(struct arena *arena, const struct compiler *compiler)
 {
     struct call call = call_parse(arena, compiler->arguments, compiler->is_cxx_driver);
     bool logs_cxx = settings_variable("FINECOV_LOG") && call_has_input(&call, INPUT_CXX);
-    return call.makes_code && (call_has_input(&call, INPUT_C) || call_has_input(&call, INPUT_PREPROCESSED) || logs_cxx);
+    return call.makes_code &&
+           (call_has_input(&call, INPUT_C) || call_has_input(&call, INPUT_PREPROCESSED) || logs_cxx);
 }
 
 static bool run(struct arena *arena, string_list words, int *status, struct error *error)
@@ -60,7 +63,8 @@ static bool run(struct arena *arena, string_list words, int *status, struct erro
     if (!folder)
         return false;
     struct stages stages;
-    bool is_done = stages_start(arena, &compiler, folder, &stages, error) && wrap_call(&stages, &settings, status, error);
+    bool is_done = stages_start(arena, &compiler, folder, &stages, error) &&
+                   wrap_call(&stages, &settings, status, error);
     folder_remove(folder);
     interrupt_deliver();
     return is_done;
@@ -71,7 +75,8 @@ int main(int count, char **values)
     struct arena *arena = arena_new();
     struct error error;
     int status = 0;
-    bool is_done = run(arena, (string_list){.items = (const char **)values, .count = (size_t)count}, &status, &error);
+    bool is_done =
+        run(arena, (string_list){.items = (const char **)values, .count = (size_t)count}, &status, &error);
     arena_free(arena);
     return is_done ? process_exit_code(status) : (int)error_report(&error, "finecov-cc");
 }

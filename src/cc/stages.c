@@ -91,8 +91,8 @@ static bool line_run(struct line *line, bool keeps_errors, struct outcome *outco
     return !line->has_failed && process_run(&line->process, &outcome->status, line->error);
 }
 
-bool stages_start(struct arena *arena, const struct compiler *compiler, const char *folder, struct stages *stages,
-                  struct error *error)
+bool stages_start(struct arena *arena, const struct compiler *compiler, const char *folder,
+                  struct stages *stages, struct error *error)
 {
     *stages = (struct stages){.arena = arena,
                               .compiler = compiler,
@@ -138,11 +138,13 @@ bool stages_preprocess(struct stages *stages, const struct argument *source, con
     return true;
 }
 
-bool stages_check(struct stages *stages, bool writes_dependencies, struct outcome *outcome, struct error *error)
+bool stages_check(struct stages *stages, bool writes_dependencies, struct outcome *outcome,
+                  struct error *error)
 {
     /* clang would warn that these go unused, where the call itself would use them. */
     const struct call *call = &stages->call;
-    unsigned unwanted = !stages->is_clang ? 0 : ROLE(NO_LINK) | ROLE(ASSEMBLER) | (call->links ? ROLE(LINKER) : 0);
+    unsigned unwanted =
+        !stages->is_clang ? 0 : ROLE(NO_LINK) | ROLE(ASSEMBLER) | (call->links ? ROLE(LINKER) : 0);
     if (!writes_dependencies)
         unwanted |= ROLE(DEPENDENCY) | ROLE(SIDE_OUTPUT) | ROLE(OUTPUT);
     struct line line = line_start(stages, error);
@@ -168,7 +170,8 @@ static void add_labelled(struct line *line, const struct argument *source, const
     add_words(line, source->language ? "-x c" : "");
 }
 
-bool stages_labelled(struct stages *stages, const char *const *labelled, struct outcome *outcome, struct error *error)
+bool stages_labelled(struct stages *stages, const char *const *labelled, struct outcome *outcome,
+                     struct error *error)
 {
     const struct call *call = &stages->call;
     bool preprocesses = call_is_mixed(call);
@@ -189,7 +192,8 @@ bool stages_labelled(struct stages *stages, const char *const *labelled, struct 
     }
     /* Some of clang's warnings are errors by default, unless they stand in a system header's macro. And clang
      * expands predefined macros, such as `linux`, even in preprocessed text. */
-    add_words(&line, stages->is_clang ? "-w -Wno-everything -fno-color-diagnostics" : "-w -fdiagnostics-color=never");
+    add_words(&line, stages->is_clang ? "-w -Wno-everything -fno-color-diagnostics"
+                                      : "-w -fdiagnostics-color=never");
     add_words(&line, stages->is_clang && !preprocesses ? "-undef" : "");
     return line_run(&line, true, outcome);
 }

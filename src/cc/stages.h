@@ -21,8 +21,8 @@ struct outcome {
     const char *output, *errors;
 };
 
-bool stages_start(struct arena *arena, const struct compiler *compiler, const char *folder, struct stages *stages,
-                  struct error *error);
+bool stages_start(struct arena *arena, const struct compiler *compiler, const char *folder,
+                  struct stages *stages, struct error *error);
 
 /* A new path in the folder that ends in this name. */
 const char *stages_path(struct stages *stages, const char *name);
@@ -33,13 +33,16 @@ bool stages_preprocess(struct stages *stages, const struct argument *source, con
                        struct outcome *outcome, struct error *error);
 
 /* Checks the original sources with -fsyntax-only. With `writes_dependencies`, as the call asks for them. */
-bool stages_check(struct stages *stages, bool writes_dependencies, struct outcome *outcome, struct error *error);
+bool stages_check(struct stages *stages, bool writes_dependencies, struct outcome *outcome,
+                  struct error *error);
 
 /* The call exactly as it was given. Unless `is_quiet`, its messages go straight to our standard error. */
 bool stages_original(struct stages *stages, bool is_quiet, struct outcome *outcome, struct error *error);
 
-/* The call without warnings, and with the files in `labelled`, one or NULL for each argument, for their sources. */
-bool stages_labelled(struct stages *stages, const char *const *labelled, struct outcome *outcome, struct error *error);
+/* The call without warnings, and with the files in `labelled`, one or NULL for each argument, for their
+ * sources. */
+bool stages_labelled(struct stages *stages, const char *const *labelled, struct outcome *outcome,
+                     struct error *error);
 
 bool outcome_is_silent_success(const struct outcome *outcome);
 

@@ -23,7 +23,7 @@ struct wrap {
     struct stages *stages;
     const struct settings *settings;
     LIST(struct file) files;
-    bool has_spoken;          /* the original call has run, and printed its messages */
+    bool has_spoken; /* the original call has run, and printed its messages */
     struct outcome original;
     struct text rejections;
     struct error *error;
@@ -58,7 +58,8 @@ static const char *initial_fallback(struct wrap *wrap, const struct argument *ar
 static bool preprocess_all(struct wrap *wrap)
 {
     LIST_EACH (argument, wrap->stages->call.arguments) {
-        if (argument->input != INPUT_C && argument->input != INPUT_CXX && argument->input != INPUT_PREPROCESSED)
+        if (argument->input != INPUT_C && argument->input != INPUT_CXX &&
+            argument->input != INPUT_PREPROCESSED)
             continue;
         struct file file = {.argument = argument, .fallback = initial_fallback(wrap, argument)};
         if (is_pending(&file)) {
@@ -85,14 +86,15 @@ static bool check_original(struct wrap *wrap)
 {
     const struct call *call = &wrap->stages->call;
     /* Many of gcc's warnings come from its optimiser. */
-    bool needs_full_run = call_is_mixed(call) || call_has_role(call, FLAG_SIDE_OUTPUT) ||
-                          (!wrap->stages->is_clang && call_has_role(call, FLAG_SEVERITY));
+    bool needs_full_run =
+        !wrap->stages->is_clang || call_is_mixed(call) || call_has_role(call, FLAG_SIDE_OUTPUT);
     LIST_EACH (file, wrap->files)
         needs_full_run |= !is_pending(file);
     struct outcome check;
     if (!needs_full_run && !stages_check(wrap->stages, true, &check, wrap->error))
         return false;
-    return (!needs_full_run && outcome_is_silent_success(&check)) || interrupt_is_pending() || run_original(wrap);
+    return (!needs_full_run && outcome_is_silent_success(&check)) || interrupt_is_pending() ||
+           run_original(wrap);
 }
 
 static const char *first_line(struct arena *arena, const char *text)
@@ -102,29 +104,35 @@ static const char *first_line(struct arena *arena, const char *text)
 
 static const char *logged_name(struct wrap *wrap, const struct file *file)
 {
-    return file_exists(file->argument->word) ? path_absolute(wrap->arena, file->argument->word) : file->argument->word;
+    return file_exists(file->argument->word) ? path_absolute(wrap->arena, file->argument->word)
+                                             : file->argument->word;
 }
 
-/* The parser runs in a process of its own, which spares other calls the time to load it, and us its crashes. The
- * labelled file has the source's name, from which the compiler derives the names of its outputs. */
+/* The parser runs in a process of its own, which spares other calls the time to load it, and us its crashes.
+ * The labelled file has the source's name, from which the compiler derives the names of its outputs. */
 static bool label_file(struct wrap *wrap, struct file *file, const char *rejections)
 {
     struct arena *arena = wrap->arena;
-    file->labelled = stages_path(wrap->stages, path_with_extension(arena, path_name(file->argument->word), ".i"));
-    struct process helper = {.output = stages_path(wrap->stages, "log"), .errors = stages_path(wrap->stages, "errors")};
-    STRINGS_ADD(arena, &helper.arguments, path_of_sibling(arena, "finecov"), "rewrite", "--name", logged_name(wrap, file),
-                "--rejections", rejections, "-o", file->labelled, file->preprocessed, "--");
+    file->labelled =
+        stages_path(wrap->stages, path_with_extension(arena, path_name(file->argument->word), ".i"));
+    struct process helper = {.output = stages_path(wrap->stages, "log"),
+                             .errors = stages_path(wrap->stages, "errors")};
+    STRINGS_ADD(arena, &helper.arguments, path_of_sibling(arena, "finecov"), "rewrite", "--name",
+                logged_name(wrap, file), "--rejections", rejections, "-o", file->labelled, file->preprocessed,
+                "--");
     strings_add_all(arena, &helper.arguments, call_dialect_flags(arena, &wrap->stages->call));
     int status = 0;
     if (!process_run(&helper, &status, wrap->error))
         return false;
-    const char *reason = first_line(arena, file_read_or_empty(arena, helper.errors)), *prefix = "finecov: error: ";
+    const char *reason = first_line(arena, file_read_or_empty(arena, helper.errors)),
+               *prefix = "finecov: error: ";
     if (status == 0)
         file->log_line = file_read_or_empty(arena, helper.output);
     else if (string_starts_with(reason, prefix))
         file->fallback = reason + strlen(prefix);
     else
-        file->fallback = string_format(arena, "the parser ended with status %d: %s", process_exit_code(status), reason);
+        file->fallback =
+            string_format(arena, "the parser ended with status %d: %s", process_exit_code(status), reason);
     return true;
 }
 
@@ -162,7 +170,8 @@ static void give_up(struct wrap *wrap, const char *messages)
 static bool compile(struct wrap *wrap, struct outcome *outcome)
 {
     const char *previous = "";
-    for (int attempt = 0; !interrupt_is_pending() && !(wrap->has_spoken && wrap->original.status != 0); attempt++) {
+    for (int attempt = 0; !interrupt_is_pending() && !(wrap->has_spoken && wrap->original.status != 0);
+         attempt++) {
         if (!label_all(wrap))
             return false;
         if (!has_pending(wrap)) {
@@ -192,12 +201,15 @@ static bool finish(struct wrap *wrap)
 {
     LIST_EACH (file, wrap->files) {
         bool is_c = file->argument->input != INPUT_CXX;
-        struct log_entry entry = {.file = logged_name(wrap, file), .fallback = file->fallback, .is_other_language = !is_c};
+        struct log_entry entry = {
+            .file = logged_name(wrap, file), .fallback = file->fallback, .is_other_language = !is_c};
         if (wrap->settings->log &&
-            !file_append(wrap->settings->log, file->fallback ? log_format(wrap->arena, &entry) : file->log_line, wrap->error))
+            !file_append(wrap->settings->log,
+                         file->fallback ? log_format(wrap->arena, &entry) : file->log_line, wrap->error))
             return false;
         if (file->fallback && is_c && wrap->settings->is_strict)
-            return FAIL(wrap->error, "%s cannot be labelled: %s\nunset FINECOV_STRICT to compile such files unchanged",
+            return FAIL(wrap->error,
+                        "%s cannot be labelled: %s\nunset FINECOV_STRICT to compile such files unchanged",
                         file->argument->word, file->fallback);
     }
     return true;
@@ -213,8 +225,11 @@ static void remove_outputs(const struct wrap *wrap)
 
 bool wrap_call(struct stages *stages, const struct settings *settings, int *status, struct error *error)
 {
-    struct wrap wrap = {
-        .arena = stages->arena, .stages = stages, .settings = settings, .rejections.arena = stages->arena, .error = error};
+    struct wrap wrap = {.arena = stages->arena,
+                        .stages = stages,
+                        .settings = settings,
+                        .rejections.arena = stages->arena,
+                        .error = error};
     struct outcome outcome = {0};
     if (!preprocess_all(&wrap))
         return false;

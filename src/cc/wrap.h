@@ -1,8 +1,8 @@
 /* One call that compiles C, carried out with labels.
  *
- * The original source decides the exit status, the diagnostics and the dependency files. A silent -fsyntax-only
- * stands for it where it can. As soon as there is anything to say, the call is run in full, exactly as it was given,
- * and the labelled code then replaces its output. */
+ * The original source decides the exit status, the diagnostics and the dependency files. Under clang, a
+ * silent -fsyntax-only stands for it. Under gcc, and whenever there is anything to say, the call is run in
+ * full, exactly as it was given, and the labelled code then replaces its output. */
 #ifndef FINECOV_CC_WRAP_H
 #define FINECOV_CC_WRAP_H
 

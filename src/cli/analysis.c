@@ -18,20 +18,24 @@ bool analysis_compiler(struct arena *arena, const char *path, string_list flags,
 }
 
 /* Returns the preprocessed file, or NULL. */
-static const char *preprocess_and_check(struct stages *stages, const struct argument *source, struct error *error)
+static const char *preprocess_and_check(struct stages *stages, const struct argument *source,
+                                        struct error *error)
 {
     const char *preprocessed = stages_path(stages, "preprocessed.i");
     struct outcome preprocessing, check;
-    if (!stages_preprocess(stages, source, preprocessed, &preprocessing, error) || !stages_check(stages, false, &check, error))
+    if (!stages_preprocess(stages, source, preprocessed, &preprocessing, error) ||
+        !stages_check(stages, false, &check, error))
         return NULL;
     if (preprocessing.status == 0 && check.status == 0)
         return preprocessed;
     outcome_print(check.status != 0 ? &check : &preprocessing, true);
-    error_set(error, false, "%s does not compile\nfix what the compiler reports above; its flags go after --", source->word);
+    error_set(error, false, "%s does not compile\nfix what the compiler reports above; its flags go after --",
+              source->word);
     return NULL;
 }
 
-static enum analysis run_in(struct stages *stages, struct settings *settings, struct unit *unit, struct error *error)
+static enum analysis run_in(struct stages *stages, struct settings *settings, struct unit *unit,
+                            struct error *error)
 {
     const struct argument *source = NULL;
     LIST_EACH (argument, stages->call.arguments)
@@ -57,8 +61,9 @@ enum analysis analysis_run(struct arena *arena, const struct compiler *compiler,
     if (!folder)
         return ANALYSIS_FAILED;
     struct stages stages;
-    enum analysis result =
-        stages_start(arena, compiler, folder, &stages, error) ? run_in(&stages, settings, unit, error) : ANALYSIS_FAILED;
+    enum analysis result = stages_start(arena, compiler, folder, &stages, error)
+                               ? run_in(&stages, settings, unit, error)
+                               : ANALYSIS_FAILED;
     folder_remove(folder);
     interrupt_deliver();
     return result;

@@ -7,8 +7,8 @@
 
 enum analysis { ANALYSIS_LABELLED, ANALYSIS_FALLBACK, ANALYSIS_FAILED };
 
-/* The compiler's arguments name the file. If the compiler rejects it, its messages go to standard error. For a
- * fallback, the error has the reason. */
+/* The compiler's arguments name the file. If the compiler rejects it, its messages go to standard error. For
+ * a fallback, the error has the reason. */
 enum analysis analysis_run(struct arena *arena, const struct compiler *compiler, struct settings *settings,
                            struct unit *unit, struct error *error);
 

@@ -36,24 +36,27 @@ static enum option find_option(const struct command *command, const char *word, 
     return OPTION_COUNT;
 }
 
-static bool check_required(const struct command *command, const struct invocation *invocation, struct error *error)
+static bool check_required(const struct command *command, const struct invocation *invocation,
+                           struct error *error)
 {
     for (enum option option = 0; option < OPTION_COUNT && !invocation->values[OPTION_HELP]; option++)
         if (((command->required_options >> option) & 1) && !invocation->values[option])
             return FAIL_USAGE(error, "%s is missing\nusage: finecov %s %s",
-                              option_rows[option].letter ? option_rows[option].letter : option_rows[option].word,
+                              option_rows[option].letter ? option_rows[option].letter
+                                                         : option_rows[option].word,
                               command->name, command->synopsis);
     return true;
 }
 
-bool command_parse(struct arena *arena, const struct command *command, string_list words, struct invocation *invocation,
-                   struct error *error)
+bool command_parse(struct arena *arena, const struct command *command, string_list words,
+                   struct invocation *invocation, struct error *error)
 {
     *invocation = (struct invocation){0};
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i], *value = NULL;
         if (string_equals(word, "--")) {
-            strings_add_all(arena, &invocation->rest, (string_list){words.items + i + 1, words.count - i - 1, 0});
+            strings_add_all(arena, &invocation->rest,
+                            (string_list){words.items + i + 1, words.count - i - 1, 0});
             break;
         }
         if (word[0] != '-' || word[1] == '\0') {
@@ -63,10 +66,13 @@ bool command_parse(struct arena *arena, const struct command *command, string_li
         enum option option = find_option(command, word, &value);
         if (option == OPTION_COUNT || (value && !option_rows[option].value))
             return FAIL_USAGE(error, "unknown option %s\n%ssee `finecov %s --help`", word,
-                              strstr(command->synopsis, "CFLAGS") ? "flags for the compiler go after --; " : "", command->name);
+                              strstr(command->synopsis, "CFLAGS") ? "flags for the compiler go after --; "
+                                                                  : "",
+                              command->name);
         if (!value && option_rows[option].value) {
             if (++i == words.count || !words.items[i][0])
-                return FAIL_USAGE(error, "%s needs a value\n%s: %s", word, option_rows[option].value, option_rows[option].help);
+                return FAIL_USAGE(error, "%s needs a value\n%s: %s", word, option_rows[option].value,
+                                  option_rows[option].help);
             value = words.items[i];
         }
         invocation->values[option] = value ? value : "";
@@ -88,19 +94,22 @@ bool command_duration_ms(const struct invocation *invocation, enum option option
     char *unit = NULL;
     double number = strtod(text, &unit);
     for (size_t i = 0; i < COUNT_OF(units); i++) {
-        if (string_equals(unit + strspn(unit, " "), units[i].name) && number * units[i].ms >= 1 && number * units[i].ms <= year_ms) {
+        if (string_equals(unit + strspn(unit, " "), units[i].name) && number * units[i].ms >= 1 &&
+            number * units[i].ms <= year_ms) {
             *duration_ms = (int64_t)(number * units[i].ms);
             return true;
         }
     }
-    return FAIL_USAGE(error, "'%s' is not a time for %s\nwrite a number and one of ms, s, m, h and d, from 1ms to 365d", text,
-                      option_rows[option].word);
+    return FAIL_USAGE(
+        error, "'%s' is not a time for %s\nwrite a number and one of ms, s, m, h and d, from 1ms to 365d",
+        text, option_rows[option].word);
 }
 
 bool command_check_files(string_list paths, struct error *error)
 {
     LIST_EACH (path, paths)
         if (!file_exists(*path) || file_is_folder(*path))
-            return FAIL(error, "%s %s\ngive the path of a C file", *path, file_exists(*path) ? "is a folder" : "does not exist");
+            return FAIL(error, "%s %s\ngive the path of a C file", *path,
+                        file_exists(*path) ? "is a folder" : "does not exist");
     return true;
 }

@@ -7,20 +7,21 @@
 
 #include <stdint.h>
 
-#define OPTIONS(ROW)                                                                                              \
-    ROW(INPUTS, "-i", "--inputs", "PATH", "a folder of inputs, or one input; may be repeated")                     \
-    ROW(OUTPUT, "-o", "--output", "PATH", "where the result goes")                                                 \
-    ROW(CRITERIA, NULL, "--criteria", "LIST", "which labels to use (default: FINECOV_CRITERIA, or mcc,wm)")        \
-    ROW(MODE, NULL, "--mode", "MODE", "guide or measure (default: FINECOV_MODE, or guide)")                        \
-    ROW(TIME, NULL, "--time", "TIME", "how long to fuzz, such as 90s, 10m or 2h (default: 10m)")                   \
-    ROW(TIMEOUT, NULL, "--timeout", "TIME", "the limit for one input, such as 500ms or 5s (default: 1s)")          \
-    ROW(FUZZER, NULL, "--fuzzer", "NAME", "afl, for AFL++ (the default)")                                          \
-    ROW(STRATEGY, NULL, "--strategy", "NAME", "all fuzzes with every label (the default), plain with none")        \
-    ROW(ARGUMENTS, NULL, "--args", "WORDS", "the program's arguments; @@ is the input's file (default: stdin)")    \
-    ROW(LIST, NULL, "--list", NULL, "print each label")                                                            \
-    ROW(JSON, NULL, "--json", NULL, "print each label, and the counts, as JSON")                                   \
-    ROW(NAME, NULL, "--name", "PATH", "the source's name in the log")                                              \
-    ROW(REJECTIONS, NULL, "--rejections", "PATH", "the compiler's messages about an earlier attempt")              \
+#define OPTIONS(ROW)                                                                                        \
+    ROW(INPUTS, "-i", "--inputs", "PATH", "a folder of inputs, or one input; may be repeated")              \
+    ROW(OUTPUT, "-o", "--output", "PATH", "where the result goes")                                          \
+    ROW(CRITERIA, NULL, "--criteria", "LIST", "which labels to use (default: FINECOV_CRITERIA, or mcc,wm)") \
+    ROW(MODE, NULL, "--mode", "MODE", "guide or measure (default: FINECOV_MODE, or guide)")                 \
+    ROW(TIME, NULL, "--time", "TIME", "how long to fuzz, such as 90s, 10m or 2h (default: 10m)")            \
+    ROW(TIMEOUT, NULL, "--timeout", "TIME", "the limit for one input, such as 500ms or 5s (default: 1s)")   \
+    ROW(FUZZER, NULL, "--fuzzer", "NAME", "afl, for AFL++ (the default)")                                   \
+    ROW(STRATEGY, NULL, "--strategy", "NAME", "all fuzzes with every label (the default), plain with none") \
+    ROW(ARGUMENTS, NULL, "--args", "WORDS",                                                                 \
+        "the program's arguments; @@ is the input's file (default: stdin)")                                 \
+    ROW(LIST, NULL, "--list", NULL, "print each label")                                                     \
+    ROW(JSON, NULL, "--json", NULL, "print each label, and the counts, as JSON")                            \
+    ROW(NAME, NULL, "--name", "PATH", "the source's name in the log")                                       \
+    ROW(REJECTIONS, NULL, "--rejections", "PATH", "the compiler's messages about an earlier attempt")       \
     ROW(HELP, "-h", "--help", NULL, "print this help")
 
 enum option {
@@ -64,8 +65,8 @@ extern const struct command command_fuzz, command_labels, command_instrument, co
 bool command_has_option(const struct command *command, enum option option);
 
 /* `words` follow the command's name. Required options are not asked for if --help is given. */
-bool command_parse(struct arena *arena, const struct command *command, string_list words, struct invocation *invocation,
-                   struct error *error);
+bool command_parse(struct arena *arena, const struct command *command, string_list words,
+                   struct invocation *invocation, struct error *error);
 
 /* The option's value as a time. A bare number is seconds. */
 bool command_duration_ms(const struct invocation *invocation, enum option option, const char *fallback,

@@ -12,7 +12,9 @@ static const char *read_text(struct arena *arena, const char *path)
 {
     struct text contents = {.arena = arena};
     struct error ignored;
-    const char *text = file_read(path, &contents, &ignored) ? encoding_decode(arena, text_string(&contents), contents.length) : NULL;
+    const char *text = file_read(path, &contents, &ignored)
+                           ? encoding_decode(arena, text_string(&contents), contents.length)
+                           : NULL;
     return text ? text : "";
 }
 
@@ -22,7 +24,8 @@ bool compile_commands_recognise(struct arena *arena, const char *path)
     return text[strspn(text, " \t\r\n")] == '[';
 }
 
-static bool read_entry(struct arena *arena, const char *path, const json_t *object, struct compile_command *entry)
+static bool read_entry(struct arena *arena, const char *path, const json_t *object,
+                       struct compile_command *entry)
 {
     const char *folder = json_string_value(json_object_get(object, "directory"));
     const char *file = json_string_value(json_object_get(object, "file"));
@@ -38,15 +41,18 @@ static bool read_entry(struct arena *arena, const char *path, const json_t *obje
         words_split(arena, command, QUOTING_SHELL, &entry->words);
     if (!folder || !file || entry->words.count == 0)
         return false;
-    entry->folder = folder[0] == '/' ? arena_string(arena, folder)
-                                     : path_join(arena, path_folder(arena, path_absolute(arena, path)), folder);
+    entry->folder = folder[0] == '/'
+                        ? arena_string(arena, folder)
+                        : path_join(arena, path_folder(arena, path_absolute(arena, path)), folder);
     entry->file = arena_string(arena, file);
     return true;
 }
 
-bool compile_commands_read(struct arena *arena, const char *path, compile_command_list *entries, struct error *error)
+bool compile_commands_read(struct arena *arena, const char *path, compile_command_list *entries,
+                           struct error *error)
 {
-    static const char cure[] = "have the build write it again, with CMAKE_EXPORT_COMPILE_COMMANDS, Meson or bear";
+    static const char cure[] =
+        "have the build write it again, with CMAKE_EXPORT_COMPILE_COMMANDS, Meson or bear";
     json_error_t problem;
     json_t *root = json_loads(read_text(arena, path), 0, &problem);
     bool is_read = root || FAIL(error, "%s:%d: %s\n%s", path, problem.line, problem.text, cure);

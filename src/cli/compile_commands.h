@@ -15,6 +15,7 @@ typedef LIST(struct compile_command) compile_command_list;
 /* Whether the file starts like a JSON array, which a log never does. */
 bool compile_commands_recognise(struct arena *arena, const char *path);
 
-bool compile_commands_read(struct arena *arena, const char *path, compile_command_list *entries, struct error *error);
+bool compile_commands_read(struct arena *arena, const char *path, compile_command_list *entries,
+                           struct error *error);
 
 #endif

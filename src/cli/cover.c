@@ -9,7 +9,8 @@
 static bool run(struct arena *arena, const struct invocation *invocation, struct error *error)
 {
     if (invocation->rest.count == 0)
-        return FAIL_USAGE(error, "give the program after --\nusage: finecov cover %s", command_cover.synopsis);
+        return FAIL_USAGE(error, "give the program after --\nusage: finecov cover %s",
+                          command_cover.synopsis);
     const char *output = invocation->values[OPTION_OUTPUT];
     struct replay replay = {.command = invocation->rest};
     if (!command_duration_ms(invocation, OPTION_TIMEOUT, "1s", &replay.timeout_ms, error) ||
@@ -22,7 +23,8 @@ static bool run(struct arena *arena, const struct invocation *invocation, struct
         if (!corpus_add(arena, *corpus, &replay.inputs, error))
             return false;
     if (replay.inputs.count == 0)
-        return FAIL(error, "there are no inputs in %s\ngive -i a folder with at least one file", invocation->values[OPTION_INPUTS]);
+        return FAIL(error, "there are no inputs in %s\ngive -i a folder with at least one file",
+                    invocation->values[OPTION_INPUTS]);
 
     interrupt_catch();
     struct coverage coverage;
@@ -38,9 +40,10 @@ const struct command command_cover = {
     .name = "cover",
     .summary = "measure which labels a corpus covers",
     .synopsis = "-i CORPUS... -o FILE.db [--timeout TIME] -- PROGRAM [ARGS]",
-    .description = "Runs a program that was built with FINECOV_MODE=measure on each input, and writes a coverage file.\n"
-                   "The input is on stdin, unless an argument has @@, which stands for its file. What an input covers\n"
-                   "before it crashes or times out counts.",
+    .description =
+        "Runs a program that was built with FINECOV_MODE=measure on each input, and writes a coverage file.\n"
+        "The input is on stdin, unless an argument has @@, which stands for its file. What an input covers\n"
+        "before it crashes or times out counts.",
     .examples = "  FINECOV_MODE=measure finecov-cc parser.c -o parser\n"
                 "  finecov cover -i corpus crashes -o parser.db -- ./parser @@",
     .options = OPTION_BIT(INPUTS) | OPTION_BIT(OUTPUT) | OPTION_BIT(TIMEOUT),

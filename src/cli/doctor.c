@@ -7,8 +7,12 @@
 #include "unit/settings.h"
 
 static const char *const programs[][2] = {
-    {"gcc", "apt install gcc"},           {"clang", "apt install clang"},    {"afl-clang-fast", "apt install afl++"},
-    {"afl-clang-lto", "apt install afl++"}, {"afl-gcc", "apt install afl++"}, {"afl-fuzz", "apt install afl++"},
+    {"gcc", "apt install gcc"},
+    {"clang", "apt install clang"},
+    {"afl-clang-fast", "apt install afl++"},
+    {"afl-clang-lto", "apt install afl++"},
+    {"afl-gcc", "apt install afl++"},
+    {"afl-fuzz", "apt install afl++"},
     {"afl-showmap", "apt install afl++"},
 };
 
@@ -27,7 +31,8 @@ static void print_programs(struct arena *arena)
 
 static bool run_trials(struct arena *arena, const char *folder, string_list flags, struct error *error)
 {
-    static const char *const words[] = {[VERDICT_WORKS] = "ok", [VERDICT_SKIPPED] = "skipped", [VERDICT_FAILS] = "FAILED"};
+    static const char *const words[] = {
+        [VERDICT_WORKS] = "ok", [VERDICT_SKIPPED] = "skipped", [VERDICT_FAILS] = "FAILED"};
     size_t failures = 0, fuzzers = 0;
     for (const struct trial *trial = trials; trial->name && !interrupt_is_pending(); trial++) {
         struct verdict verdict = trial_run(arena, trial, folder, flags);
@@ -37,17 +42,19 @@ static bool run_trials(struct arena *arena, const char *folder, string_list flag
         fuzzers += verdict.kind == VERDICT_WORKS && trial->is_of_fuzzer;
     }
     if (failures > 0)
-        return FAIL(error, "labels do not work with this compiler and these flags\nsee the lines marked FAILED");
-    return fuzzers > 0 ||
-           FAIL(error, "no fuzzer can use this compiler's output\ninstall AFL++ (apt install afl++), and set FINECOV_CC to "
-                       "afl-clang-fast or clang");
+        return FAIL(error,
+                    "labels do not work with this compiler and these flags\nsee the lines marked FAILED");
+    return fuzzers > 0 || FAIL(error, "no fuzzer can use this compiler's output\ninstall AFL++ (apt install "
+                                      "afl++), and set FINECOV_CC to "
+                                      "afl-clang-fast or clang");
 }
 
 static bool run(struct arena *arena, const struct invocation *invocation, struct error *error)
 {
     struct settings settings;
     if (invocation->operands.count > 0)
-        return FAIL_USAGE(error, "doctor takes no files\nname the compiler in FINECOV_CC, and its flags after --");
+        return FAIL_USAGE(error,
+                          "doctor takes no files\nname the compiler in FINECOV_CC, and its flags after --");
     if (!settings_read(arena, NULL, &settings, error))
         return false;
     print_programs(arena);
@@ -64,9 +71,10 @@ const struct command command_doctor = {
     .name = "doctor",
     .summary = "test that labels reach the fuzzers, with your compiler and flags",
     .synopsis = "[-- CFLAGS]",
-    .description = "Lists the compilers and fuzzers on PATH. Then builds a small program with and without labels, and\n"
-                   "checks that each fuzzer tells two inputs apart only with them, and that measuring works. It uses\n"
-                   "the compiler of FINECOV_CC, or else each fuzzer's usual one.",
+    .description =
+        "Lists the compilers and fuzzers on PATH. Then builds a small program with and without labels, and\n"
+        "checks that each fuzzer tells two inputs apart only with them, and that measuring works. It uses\n"
+        "the compiler of FINECOV_CC, or else each fuzzer's usual one.",
     .examples = "  finecov doctor\n"
                 "  FINECOV_CC=afl-clang-lto finecov doctor -- -O3 -fsanitize=address",
     .run = run,

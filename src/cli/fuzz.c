@@ -19,9 +19,10 @@ static bool check_setup(struct arena *arena, const struct campaign *campaign, st
     const char *command = settings_variable("FINECOV_CC");
     struct settings settings;
     struct compiler compiler;
-    return settings_read(arena, campaign->criteria, &settings, error) && command_check_files(campaign->sources, error) &&
-           fuzzer_check(arena, campaign->fuzzer, error) &&
-           compiler_named(arena, command ? command : campaign->fuzzer->compiler, (string_list){0}, &compiler, error);
+    return settings_read(arena, campaign->criteria, &settings, error) &&
+           command_check_files(campaign->sources, error) && fuzzer_check(arena, campaign->fuzzer, error) &&
+           compiler_named(arena, command ? command : campaign->fuzzer->compiler, (string_list){0}, &compiler,
+                          error);
 }
 
 static bool run(struct arena *arena, const struct invocation *invocation, struct error *error)
@@ -52,13 +53,14 @@ const struct command command_fuzz = {
     .name = "fuzz",
     .summary = "build C files with labels, fuzz them, and report their coverage",
     .synopsis = "[-i SEEDS] -o OUT [--time 10m] [OPTIONS] FILE.c... [-- CFLAGS]",
-    .description = "The files define either main or LLVMFuzzerTestOneInput. OUT gets corpus/, crashes/, hangs/,\n"
-                   "coverage.db and summary.json. Ctrl-C ends the fuzzing early, and the same command goes on from\n"
-                   "the corpus in OUT.",
+    .description =
+        "The files define either main or LLVMFuzzerTestOneInput. OUT gets corpus/, crashes/, hangs/,\n"
+        "coverage.db and summary.json. Ctrl-C ends the fuzzing early, and the same command goes on from\n"
+        "the corpus in OUT.",
     .examples = "  finecov fuzz -o out --time 5m parser.c harness.c -- -Iinclude -fsanitize=address\n"
                 "  finecov fuzz -i seeds -o out --args '-d @@' tool.c",
-    .options = OPTION_BIT(INPUTS) | OPTION_BIT(OUTPUT) | OPTION_BIT(CRITERIA) | OPTION_BIT(TIME) | OPTION_BIT(TIMEOUT) |
-               OPTION_BIT(FUZZER) | OPTION_BIT(STRATEGY) | OPTION_BIT(ARGUMENTS),
+    .options = OPTION_BIT(INPUTS) | OPTION_BIT(OUTPUT) | OPTION_BIT(CRITERIA) | OPTION_BIT(TIME) |
+               OPTION_BIT(TIMEOUT) | OPTION_BIT(FUZZER) | OPTION_BIT(STRATEGY) | OPTION_BIT(ARGUMENTS),
     .required_options = OPTION_BIT(OUTPUT),
     .run = run,
 };

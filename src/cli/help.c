@@ -21,17 +21,19 @@ void help_print_overview(FILE *stream)
 
 static const char *spelling_of(struct arena *arena, const struct option_row *row)
 {
-    return string_format(arena, "%s%s%s%s%s", row->letter ? row->letter : "", row->letter ? ", " : "", row->word,
-                         row->value ? " " : "", row->value ? row->value : "");
+    return string_format(arena, "%s%s%s%s%s", row->letter ? row->letter : "", row->letter ? ", " : "",
+                         row->word, row->value ? " " : "", row->value ? row->value : "");
 }
 
 void help_print_command(const struct command *command)
 {
     struct text criteria = {.arena = arena_new()};
-    printf("usage: finecov %s %s\n\n%s\n\noptions:\n", command->name, command->synopsis, command->description);
+    printf("usage: finecov %s %s\n\n%s\n\noptions:\n", command->name, command->synopsis,
+           command->description);
     for (enum option option = 0; option < OPTION_COUNT; option++)
         if (command_has_option(command, option))
-            printf("  %-18s %s\n", spelling_of(criteria.arena, &option_rows[option]), option_rows[option].help);
+            printf("  %-18s %s\n", spelling_of(criteria.arena, &option_rows[option]),
+                   option_rows[option].help);
     criteria_add_help(&criteria);
     if (command_has_option(command, OPTION_CRITERIA))
         printf("\ncriteria:\n%s", text_string(&criteria));
@@ -73,7 +75,8 @@ static void print_manual_command(struct arena *arena, const struct command *comm
 void help_print_manual(void)
 {
     struct text criteria = {.arena = arena_new()};
-    printf(".TH FINECOV 1 \"\" \"finecov " FINECOV_VERSION "\"\n.SH NAME\nfinecov \\- fuzz C code with labels\n"
+    printf(".TH FINECOV 1 \"\" \"finecov " FINECOV_VERSION
+           "\"\n.SH NAME\nfinecov \\- fuzz C code with labels\n"
            ".SH SYNOPSIS\n.B finecov\n.I COMMAND\n.RI [ OPTIONS ]\n.SH DESCRIPTION\n%s\n"
            "Each objective, a \\fIlabel\\fP, becomes a branch that does nothing.\n.SH COMMANDS\n",
            about);
@@ -97,7 +100,8 @@ void help_print_completion(void)
 {
     struct text names = {.arena = arena_new()}, criteria = {.arena = names.arena};
     puts("# bash completion for finecov\n_finecov() {\n"
-         "    local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} words='' start=''\n"
+         "    local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} words='' "
+         "start=''\n"
          "    case $COMP_CWORD:${COMP_WORDS[1]}:$previous:$current in");
     for (const struct command *const *command = commands; *command; command++)
         if ((*command)->summary)
@@ -105,7 +109,8 @@ void help_print_completion(void)
     print_offer("1:*", string_format(names.arena, "%s--help --version", text_string(&names)));
     for (enum criterion criterion = 0; criterion < CRITERION_COUNT; criterion++)
         text_add_format(&criteria, "%s ", criterion_name(criterion));
-    printf("    *:--criteria:*) words='%sdcc wm all' start=${current%%\"${current##*,}\"} ;;\n", text_string(&criteria));
+    printf("    *:--criteria:*) words='%sdcc wm all' start=${current%%\"${current##*,}\"} ;;\n",
+           text_string(&criteria));
     print_offer("*:--mode:*", "guide measure");
     print_offer("*:--strategy:*", "all plain");
     print_offer("*:--fuzzer:*", "afl");
@@ -117,7 +122,8 @@ void help_print_completion(void)
         if ((*command)->summary)
             print_offer(string_format(names.arena, "*:%s:*:-*", (*command)->name), text_string(&options));
     }
-    puts("    esac\n    mapfile -t COMPREPLY < <(compgen -P \"$start\" -W \"$words\" -- \"${current#\"$start\"}\")\n}\n"
+    puts("    esac\n    mapfile -t COMPREPLY < <(compgen -P \"$start\" -W \"$words\" -- "
+         "\"${current#\"$start\"}\")\n}\n"
          "complete -o default -F _finecov finecov");
     arena_free(names.arena);
 }

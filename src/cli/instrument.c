@@ -7,8 +7,8 @@
 
 #include <stdio.h>
 
-static bool write_unit(struct arena *arena, const struct unit *unit, struct rewrite_options options, const char *path,
-                       struct error *error)
+static bool write_unit(struct arena *arena, const struct unit *unit, struct rewrite_options options,
+                       const char *path, struct error *error)
 {
     struct text output = {.arena = arena};
     rewrite_source(&unit->source, &unit->dialect, unit->sites, options, &output);
@@ -21,7 +21,8 @@ static bool write_unit(struct arena *arena, const struct unit *unit, struct rewr
 static bool run_instrument(struct arena *arena, const struct invocation *invocation, struct error *error)
 {
     if (invocation->operands.count != 1)
-        return FAIL_USAGE(error, "give one C file\nusage: finecov instrument %s", command_instrument.synopsis);
+        return FAIL_USAGE(error, "give one C file\nusage: finecov instrument %s",
+                          command_instrument.synopsis);
     const char *path = invocation->operands.items[0], *output = invocation->values[OPTION_OUTPUT];
     const char *mode = invocation->values[OPTION_MODE];
     if (output && file_is_same(path, output))
@@ -30,14 +31,16 @@ static bool run_instrument(struct arena *arena, const struct invocation *invocat
     struct compiler compiler;
     if (!settings_read(arena, invocation->values[OPTION_CRITERIA], &settings, error) ||
         (mode && !settings_parse_mode(mode, "--mode", &settings.mode, error)) ||
-        !command_check_files(invocation->operands, error) || !analysis_compiler(arena, path, invocation->rest, &compiler, error))
+        !command_check_files(invocation->operands, error) ||
+        !analysis_compiler(arena, path, invocation->rest, &compiler, error))
         return false;
     struct unit unit;
     enum analysis result = analysis_run(arena, &compiler, &settings, &unit, error);
     if (result == ANALYSIS_FALLBACK)
         return FAIL(error, "%s cannot be labelled: %s", path, arena_string(arena, error->message));
     return result == ANALYSIS_LABELLED &&
-           write_unit(arena, &unit, (struct rewrite_options){settings.mode, .is_for_people = true}, output, error);
+           write_unit(arena, &unit, (struct rewrite_options){settings.mode, .is_for_people = true}, output,
+                      error);
 }
 
 /* Prints the line for the log. An error is the reason for a fallback. */
@@ -47,13 +50,18 @@ static bool run_rewrite(struct arena *arena, const struct invocation *invocation
         return FAIL_USAGE(error, "give one preprocessed file");
     struct unit_input input = {.preprocessed = invocation->operands.items[0],
                                .flags = invocation->rest,
-                               .rejections = file_read_or_empty(arena, invocation->values[OPTION_REJECTIONS])};
+                               .rejections =
+                                   file_read_or_empty(arena, invocation->values[OPTION_REJECTIONS])};
     struct settings settings;
     struct unit unit;
-    if (!settings_read(arena, NULL, &settings, error) || !unit_label(arena, &input, &settings, &unit, error) ||
-        !write_unit(arena, &unit, (struct rewrite_options){.mode = settings.mode}, invocation->values[OPTION_OUTPUT], error))
+    if (!settings_read(arena, NULL, &settings, error) ||
+        !unit_label(arena, &input, &settings, &unit, error) ||
+        !write_unit(arena, &unit, (struct rewrite_options){.mode = settings.mode},
+                    invocation->values[OPTION_OUTPUT], error))
         return false;
-    fputs(log_format(arena, &(struct log_entry){.file = invocation->values[OPTION_NAME], .tally = unit.tally}), stdout);
+    fputs(
+        log_format(arena, &(struct log_entry){.file = invocation->values[OPTION_NAME], .tally = unit.tally}),
+        stdout);
     return true;
 }
 
@@ -61,8 +69,9 @@ const struct command command_instrument = {
     .name = "instrument",
     .summary = "print a C file with its labels put in",
     .synopsis = "[--criteria LIST] [--mode MODE] FILE.c [-o OUT.i] [-- CFLAGS]",
-    .description = "Preprocesses the file with the compiler of FINECOV_CC, and adds the labels, each on a line of its\n"
-                   "own with a comment. Compile the result with the same compiler and -w.",
+    .description =
+        "Preprocesses the file with the compiler of FINECOV_CC, and adds the labels, each on a line of its\n"
+        "own with a comment. Compile the result with the same compiler and -w.",
     .examples = "  finecov instrument --criteria cc parser.c | less\n"
                 "  FINECOV_CC=gcc finecov instrument parser.c -o parser.i -- -Iinclude",
     .options = OPTION_BIT(CRITERIA) | OPTION_BIT(MODE) | OPTION_BIT(OUTPUT),

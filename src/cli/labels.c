@@ -64,14 +64,16 @@ static bool add_file(struct survey *survey, const char *path, const struct compi
     LIST_PUSH(survey->arena, survey->entries, entry);
     arena_free(scratch);
     if (result == ANALYSIS_FALLBACK && survey->settings.is_strict && !entry.is_other_language)
-        return FAIL(survey->error, "%s cannot be labelled: %s\nunset FINECOV_STRICT to go on", path, entry.fallback);
+        return FAIL(survey->error, "%s cannot be labelled: %s\nunset FINECOV_STRICT to go on", path,
+                    entry.fallback);
     return result != ANALYSIS_FAILED;
 }
 
 static bool enter(const char *folder, struct error *error)
 {
     return chdir(folder) == 0 ||
-           FAIL(error, "cannot enter %s: %s\nconfigure the build again, to renew its commands", folder, strerror(errno));
+           FAIL(error, "cannot enter %s: %s\nconfigure the build again, to renew its commands", folder,
+                strerror(errno));
 }
 
 /* FINECOV_CC, if it is set, takes the place of the build's own compiler. */
@@ -81,9 +83,11 @@ static bool add_command(struct survey *survey, const struct compile_command *com
     string_list words = {0};
     size_t first = 0;
     if (settings_variable("FINECOV_CC") && !strstr(path_name(command->words.items[0]), "++"))
-        for (first = 1; first < command->words.count && compiler_is_named_by(arena, command->words.items[first]);)
+        for (first = 1;
+             first < command->words.count && compiler_is_named_by(arena, command->words.items[first]);)
             first++;
-    strings_add_all(arena, &words, (string_list){command->words.items + first, command->words.count - first, 0});
+    strings_add_all(arena, &words,
+                    (string_list){command->words.items + first, command->words.count - first, 0});
     strings_add_all(arena, &words, flags);
     struct compiler compiler;
     return enter(command->folder, survey->error) && compiler_choose(arena, words, &compiler, survey->error) &&
@@ -108,11 +112,13 @@ static bool add_operand(struct survey *survey, const char *path, const struct in
     struct call call = call_parse(arena, (string_list){&path, 1, 0}, false);
     struct compiler compiler;
     if (!call_has_input(&call, INPUT_LINKED))
-        return analysis_compiler(arena, path, invocation->rest, &compiler, survey->error) && add_file(survey, path, &compiler);
+        return analysis_compiler(arena, path, invocation->rest, &compiler, survey->error) &&
+               add_file(survey, path, &compiler);
     if (compile_commands_recognise(arena, path))
         return add_commands(survey, path, invocation->rest);
     if (invocation->values[OPTION_LIST])
-        return FAIL_USAGE(survey->error, "a log holds only counts\ngive --list the C files or a compile_commands.json");
+        return FAIL_USAGE(survey->error,
+                          "a log holds only counts\ngive --list the C files or a compile_commands.json");
     return census_read_log(arena, path, &survey->entries, survey->error);
 }
 
@@ -120,8 +126,8 @@ static void warn_of_idle_patterns(const struct patterns *patterns)
 {
     LIST_EACH (pattern, patterns->list)
         if (!pattern->has_matched)
-            fprintf(stderr, "finecov: warning: %s:%u: %s matches nothing in these files\n", patterns->path, pattern->line,
-                    pattern->written);
+            fprintf(stderr, "finecov: warning: %s:%u: %s matches nothing in these files\n", patterns->path,
+                    pattern->line, pattern->written);
 }
 
 static bool run(struct arena *arena, const struct invocation *invocation, struct error *error)
@@ -129,7 +135,8 @@ static bool run(struct arena *arena, const struct invocation *invocation, struct
     if (invocation->operands.count == 0)
         return FAIL_USAGE(error, "give at least one file\nusage: finecov labels %s", command_labels.synopsis);
     struct survey survey = {.arena = arena,
-                            .wants_labels = invocation->values[OPTION_LIST] || invocation->values[OPTION_JSON],
+                            .wants_labels =
+                                invocation->values[OPTION_LIST] || invocation->values[OPTION_JSON],
                             .known_ids.arena = arena,
                             .error = error};
     if (!settings_read(arena, invocation->values[OPTION_CRITERIA], &survey.settings, error) ||
@@ -158,8 +165,9 @@ const struct command command_labels = {
     .name = "labels",
     .summary = "count or list the labels that C files get",
     .synopsis = "[--criteria LIST] [--list | --json] FILE... [-- CFLAGS]",
-    .description = "Prints how many labels each file gets, and what is skipped and why. A FILE is a C file, a\n"
-                   "compile_commands.json, or a log that finecov-cc wrote for FINECOV_LOG.",
+    .description =
+        "Prints how many labels each file gets, and what is skipped and why. A FILE is a C file, a\n"
+        "compile_commands.json, or a log that finecov-cc wrote for FINECOV_LOG.",
     .examples = "  finecov labels src/*.c -- -Iinclude\n"
                 "  finecov labels --criteria ror --list parser.c\n"
                 "  finecov labels build/compile_commands.json",

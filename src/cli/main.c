@@ -24,9 +24,12 @@ static const struct {
     const char *word;
     void (*print)(void);
 } queries[] = {
-    {"--help", print_help},       {"-h", print_help},
-    {"help", print_help},         {"--version", print_version},
-    {"--manual", help_print_manual}, {"--completion", help_print_completion},
+    {"--help", print_help},
+    {"-h", print_help},
+    {"help", print_help},
+    {"--version", print_version},
+    {"--manual", help_print_manual},
+    {"--completion", help_print_completion},
 };
 
 static bool run(struct arena *arena, const char *name, string_list words, struct error *error)
@@ -59,10 +62,12 @@ int main(int count, char **values)
     }
     struct arena *arena = arena_new();
     struct error error;
-    bool is_done = run(arena, values[1], (string_list){(const char **)values + 2, (size_t)count - 2, 0}, &error);
+    bool is_done =
+        run(arena, values[1], (string_list){(const char **)values + 2, (size_t)count - 2, 0}, &error);
     arena_free(arena);
     if (is_done && (fflush(stdout) != 0 || ferror(stdout)))
-        is_done = FAIL(&error, "cannot write the result: %s\ncheck that there is room where it goes", strerror(errno));
+        is_done = FAIL(&error, "cannot write the result: %s\ncheck that there is room where it goes",
+                       strerror(errno));
     interrupt_deliver();
     return is_done ? EXIT_DONE : (int)error_report(&error, "finecov");
 }

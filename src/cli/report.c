@@ -32,8 +32,9 @@ const struct command command_report = {
     .name = "report",
     .summary = "show what a coverage file holds",
     .synopsis = "FILE.db [--list | --json]",
-    .description = "Prints how many labels are covered, uncovered (reached but never true) and unreached, by criterion\n"
-                   "and by file.",
+    .description =
+        "Prints how many labels are covered, uncovered (reached but never true) and unreached, by criterion\n"
+        "and by file.",
     .examples = "  finecov report out/coverage.db\n"
                 "  finecov report --list out/coverage.db | grep uncovered",
     .options = OPTION_BIT(LIST) | OPTION_BIT(JSON),

@@ -11,10 +11,12 @@ struct ancestry {
 
 static bool is_afl_instance(struct arena *arena, const char *folder)
 {
-    return file_is_folder(path_join(arena, folder, "queue")) && file_exists(path_join(arena, folder, "plot_data"));
+    return file_is_folder(path_join(arena, folder, "queue")) &&
+           file_exists(path_join(arena, folder, "plot_data"));
 }
 
-static bool add_folder(struct arena *arena, const struct ancestry *here, string_list *inputs, struct error *error)
+static bool add_folder(struct arena *arena, const struct ancestry *here, string_list *inputs,
+                       struct error *error)
 {
     for (const struct ancestry *above = here->parent; above; above = above->parent)
         if (file_is_same(above->folder, here->folder))
@@ -28,7 +30,8 @@ static bool add_folder(struct arena *arena, const struct ancestry *here, string_
         bool is_input = !is_instance && (!is_in_instance || string_starts_with(path_name(*entry), "id"));
         if (file_is_regular(*entry) && is_input)
             strings_add(arena, inputs, *entry);
-        else if (file_is_folder(*entry) && !add_folder(arena, &(struct ancestry){*entry, here}, inputs, error))
+        else if (file_is_folder(*entry) &&
+                 !add_folder(arena, &(struct ancestry){*entry, here}, inputs, error))
             return false;
     }
     return true;

@@ -22,7 +22,8 @@ size_t coverage_count_outcome(const struct coverage *coverage, enum input_outcom
 
 static int compare_places(const void *left, const void *right)
 {
-    const struct label_row *one = *(const struct label_row *const *)left, *other = *(const struct label_row *const *)right;
+    const struct label_row *one = *(const struct label_row *const *)left,
+                           *other = *(const struct label_row *const *)right;
     int order = strcmp(one->file, other->file);
     if (order == 0)
         order = (one->line > other->line) - (one->line < other->line);

@@ -36,8 +36,11 @@ struct record {
 struct record *record_open(struct arena *arena, const char *folder, struct coverage *coverage)
 {
     struct record *record = ARENA_NEW(arena, struct record);
-    *record = (struct record){
-        .arena = arena, .folder = folder, .coverage = coverage, .known_files.arena = arena, .rows_by_id.arena = arena};
+    *record = (struct record){.arena = arena,
+                              .folder = folder,
+                              .coverage = coverage,
+                              .known_files.arena = arena,
+                              .rows_by_id.arena = arena};
     return record;
 }
 
@@ -89,12 +92,16 @@ static bool read_description(struct record *record, struct unit_record *unit, st
         add_sites(record, json_object_get(root, "sites"), unit);
     json_decref(root);
     if (format > RECORD_FORMAT)
-        return FAIL(error, "the program was built by a newer finecov\nupgrade finecov, or build the program again");
+        return FAIL(error,
+                    "the program was built by a newer finecov\nupgrade finecov, or build the program again");
     return (unit->site_ends.count == unit->site_count && unit->rows.count == unit->label_count) ||
-           FAIL(error, "the program damaged the record of its labels\nlook for a wild write with -fsanitize=address");
+           FAIL(
+               error,
+               "the program damaged the record of its labels\nlook for a wild write with -fsanitize=address");
 }
 
-/* Sets the counts from the file's name. False if the file is not complete: its writer was killed, or is at work. */
+/* Sets the counts from the file's name. False if the file is not complete: its writer was killed, or is at
+ * work. */
 static bool is_complete(const char *path, struct unit_record *unit)
 {
     size_t numbers[3] = {0};
@@ -117,7 +124,8 @@ static bool add_unit(struct record *record, const char *path, struct error *erro
         return true;
     map_slot(&record->known_files, path, strlen(path), 1);
     int descriptor = open(path, O_RDWR | O_CLOEXEC);
-    unit.mapping = descriptor < 0 ? MAP_FAILED : mmap(NULL, unit.size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+    unit.mapping = descriptor < 0 ? MAP_FAILED
+                                  : mmap(NULL, unit.size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
     int cause = errno;
     if (descriptor >= 0)
         close(descriptor);
@@ -152,7 +160,8 @@ static void collect_unit(struct record *record, const struct unit_record *unit)
     for (size_t site = 0; site < unit->site_count; site++) {
         if (runs[site] == 0)
             continue;
-        for (size_t label = site > 0 ? unit->site_ends.items[site - 1] : 0; label < unit->site_ends.items[site]; label++) {
+        for (size_t label = site > 0 ? unit->site_ends.items[site - 1] : 0;
+             label < unit->site_ends.items[site]; label++) {
             credit(record, unit->rows.items[label], runs[site], hits[label] != 0);
             hits[label] = 0;
         }

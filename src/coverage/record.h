@@ -1,11 +1,13 @@
 /* Collects what a program built in measure mode records.
  *
- * Each labelled C file keeps one file in the folder that FINECOV_RECORD names, called HASH-SITES-LABELS-SIZE. It has
- * a 64-bit count of runs for each site, a byte for each label, and SIZE bytes of JSON that describe them:
+ * Each labelled C file keeps one file in the folder that FINECOV_RECORD names, called HASH-SITES-LABELS-SIZE.
+ * It has a 64-bit count of runs for each site, a byte for each label, and SIZE bytes of JSON that describe
+ * them:
  *
  *     {"format": 1, "sites": [[line, file, function, expression, [id, criterion, variant, predicate]...]...]}
  *
- * An empty file or function is that of the site before. Users keep measuring builds, so every format stays readable. */
+ * An empty file or function is that of the site before. Users keep measuring builds, so every format stays
+ * readable. */
 #ifndef FINECOV_COVERAGE_RECORD_H
 #define FINECOV_COVERAGE_RECORD_H
 

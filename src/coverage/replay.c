@@ -13,29 +13,34 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* So that a sanitizer's report counts as a crash, and is quick. The user's own options take the place of these. */
+/* So that a sanitizer's report counts as a crash, and is quick. The user's own options take the place of
+ * these. */
 static const char *const sanitizer_variables[] = {"ASAN_OPTIONS", "UBSAN_OPTIONS", "MSAN_OPTIONS"};
 static const char sanitizer_options[] = "abort_on_error=1:detect_leaks=0:symbolize=0";
 
 static struct process describe_process(struct arena *arena, const struct replay *replay, const char *input,
                                        const char *record_folder)
 {
-    struct process process = {.input = input, .output = "/dev/null", .errors = "/dev/null", .has_own_group = true};
+    struct process process = {
+        .input = input, .output = "/dev/null", .errors = "/dev/null", .has_own_group = true};
     LIST_EACH (word, replay->command) {
         const char *mark = strstr(*word, "@@");
         strings_add(arena, &process.arguments,
-                    mark ? string_format(arena, "%.*s%s%s", (int)(mark - *word), *word, input, mark + 2) : *word);
+                    mark ? string_format(arena, "%.*s%s%s", (int)(mark - *word), *word, input, mark + 2)
+                         : *word);
         if (mark)
             process.input = "/dev/null";
     }
     strings_add(arena, &process.environment, string_format(arena, "FINECOV_RECORD=%s", record_folder));
     for (size_t i = 0; i < COUNT_OF(sanitizer_variables); i++)
         if (!getenv(sanitizer_variables[i]))
-            strings_add(arena, &process.environment, string_format(arena, "%s=%s", sanitizer_variables[i], sanitizer_options));
+            strings_add(arena, &process.environment,
+                        string_format(arena, "%s=%s", sanitizer_variables[i], sanitizer_options));
     return process;
 }
 
-static bool run_once(const struct process *process, int64_t timeout_ms, enum input_outcome *outcome, struct error *error)
+static bool run_once(const struct process *process, int64_t timeout_ms, enum input_outcome *outcome,
+                     struct error *error)
 {
     pid_t child = 0;
     if (!process_start(process, &child, error))
@@ -59,8 +64,8 @@ static void show_progress(size_t done, size_t total)
         fprintf(stderr, "\rmeasuring: %zu of %zu inputs", done, total);
 }
 
-static bool run_all(struct arena *arena, const struct replay *replay, const char *folder, struct coverage *coverage,
-                    struct error *error)
+static bool run_all(struct arena *arena, const struct replay *replay, const char *folder,
+                    struct coverage *coverage, struct error *error)
 {
     const char *copy = path_join(arena, folder, "input"), *record_folder = path_join(arena, folder, "record");
     struct process process = describe_process(arena, replay, copy, record_folder);
@@ -68,7 +73,8 @@ static bool run_all(struct arena *arena, const struct replay *replay, const char
     bool is_going = folder_create(record_folder, error);
     for (size_t i = 0; i < replay->inputs.count && is_going; i++) {
         struct input_row input = {.path = replay->inputs.items[i]};
-        is_going = file_copy(input.path, copy, error) && run_once(&process, replay->timeout_ms, &input.outcome, error);
+        is_going = file_copy(input.path, copy, error) &&
+                   run_once(&process, replay->timeout_ms, &input.outcome, error);
         LIST_PUSH(arena, coverage->inputs, input);
         is_going = is_going && record_collect(record, error);
         show_progress(is_going ? i + 1 : replay->inputs.count, replay->inputs.count);
@@ -77,14 +83,16 @@ static bool run_all(struct arena *arena, const struct replay *replay, const char
     return is_going;
 }
 
-bool replay_run(struct arena *arena, const struct replay *replay, struct coverage *coverage, struct error *error)
+bool replay_run(struct arena *arena, const struct replay *replay, struct coverage *coverage,
+                struct error *error)
 {
     const char *program = replay->command.items[0];
     *coverage = (struct coverage){.program = program};
     if (!process_find(arena, program))
         return FAIL(error, "cannot find the program %s\n%s", program,
-                    file_exists(program) && !strchr(program, '/') ? "write ./ before its name"
-                                                                  : "check the path, and that it is executable");
+                    file_exists(program) && !strchr(program, '/')
+                        ? "write ./ before its name"
+                        : "check the path, and that it is executable");
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     const char *folder = folder_temporary(arena, error);
     if (!folder)

@@ -6,12 +6,14 @@
 #include "coverage/coverage.h"
 
 struct replay {
-    string_list command; /* @@ in an argument stands for the input's file; without it, the input is on stdin */
+    string_list
+        command; /* @@ in an argument stands for the input's file; without it, the input is on stdin */
     string_list inputs;
     int64_t timeout_ms;
 };
 
 /* Fails if the program records no labels, or on an interrupt. The inputs are never written to. */
-bool replay_run(struct arena *arena, const struct replay *replay, struct coverage *coverage, struct error *error);
+bool replay_run(struct arena *arena, const struct replay *replay, struct coverage *coverage,
+                struct error *error);
 
 #endif

@@ -5,7 +5,8 @@
 #include "base/error.h"
 #include "coverage/coverage.h"
 
-/* Whether the path is free or holds a coverage file that may be replaced, in a folder that can be written to. */
+/* Whether the path is free or holds a coverage file that may be replaced, in a folder that can be written to.
+ */
 bool store_check_target(struct arena *arena, const char *path, struct error *error);
 
 /* Replaces the file whole or not at all. */

@@ -1,4 +1,5 @@
-/* Absolute value insertion: a value read from a signed or floating variable, member or element is negative. */
+/* Absolute value insertion: a value read from a signed or floating variable, member or element is negative.
+ */
 #include "criteria/finder.h"
 
 /* As in `(void)unused;`, where the compiler reads nothing. */
@@ -25,5 +26,6 @@ void criterion_abs(struct finder *finder, const struct node *node)
         return;
     struct arena *arena = finder_arena(finder);
     const struct predicate *value = site_operand(arena, site, 0);
-    finder_label(finder, "negative", predicate_binary(arena, value, OP_LESS, predicate_constant(arena, value->type, 0)));
+    finder_label(finder, "negative",
+                 predicate_binary(arena, value, OP_LESS, predicate_constant(arena, value->type, 0)));
 }

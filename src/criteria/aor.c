@@ -41,8 +41,8 @@ static bool has_integer_operands(const struct node *node)
     return true;
 }
 
-static const struct predicate *compare_to(struct arena *arena, const struct predicate *value, enum operation operation,
-                                          int64_t constant)
+static const struct predicate *compare_to(struct arena *arena, const struct predicate *value,
+                                          enum operation operation, int64_t constant)
 {
     return predicate_binary(arena, value, operation, predicate_constant(arena, value->type, constant));
 }
@@ -59,22 +59,25 @@ static const struct predicate *undefined_when(struct arena *arena, const struct 
 {
     const struct predicate *never = predicate_truth(false);
     if (operation_is_shift(operation))
-        return predicate_binary(arena, right->type.is_signed ? compare_to(arena, right, OP_LESS, 0) : never, OP_OR,
-                                compare_to(arena, right, OP_GREATER_EQUAL, left->type.bits));
+        return predicate_binary(arena, right->type.is_signed ? compare_to(arena, right, OP_LESS, 0) : never,
+                                OP_OR, compare_to(arena, right, OP_GREATER_EQUAL, left->type.bits));
     if (operation != OP_DIVIDE && operation != OP_REMAINDER)
         return never;
     const struct predicate *overflows = never;
     if (left->type.is_signed && may_be_minimum(left))
-        overflows = predicate_binary(arena, predicate_binary(arena, left, OP_EQUAL, predicate_minimum(arena, left->type)),
-                                     OP_AND, compare_to(arena, right, OP_EQUAL, -1));
+        overflows = predicate_binary(
+            arena, predicate_binary(arena, left, OP_EQUAL, predicate_minimum(arena, left->type)), OP_AND,
+            compare_to(arena, right, OP_EQUAL, -1));
     return predicate_binary(arena, compare_to(arena, right, OP_EQUAL, 0), OP_OR, overflows);
 }
 
-static const struct predicate *result_of(struct arena *arena, const struct node *node, const struct predicate *left,
-                                         enum operation operation, const struct predicate *right)
+static const struct predicate *result_of(struct arena *arena, const struct node *node,
+                                         const struct predicate *left, enum operation operation,
+                                         const struct predicate *right)
 {
     const struct predicate *result = predicate_binary(arena, left, operation, right);
-    return node->kind == NODE_ASSIGNMENT ? predicate_conversion(arena, result, node->children[0]->type) : result;
+    return node->kind == NODE_ASSIGNMENT ? predicate_conversion(arena, result, node->children[0]->type)
+                                         : result;
 }
 
 void criterion_aor(struct finder *finder, const struct node *node)
@@ -88,7 +91,8 @@ void criterion_aor(struct finder *finder, const struct node *node)
     struct arena *arena = finder_arena(finder);
     const struct predicate *left = site_operand(arena, site, 0);
     if (node->operation == OP_NEGATE) {
-        finder_label(finder, "- to none", predicate_binary(arena, predicate_negation(arena, left), OP_NOT_EQUAL, left));
+        finder_label(finder, "- to none",
+                     predicate_binary(arena, predicate_negation(arena, left), OP_NOT_EQUAL, left));
         return;
     }
     const struct predicate *right = site_operand(arena, site, 1);

@@ -9,7 +9,8 @@ static void visit_conditions(struct finder *finder, const struct node *root, con
             visit_conditions(finder, root, node->children[i]);
         return;
     }
-    const struct site *site = node->kind == NODE_CONSTANT ? NULL : finder_candidate_within(finder, root, node);
+    const struct site *site =
+        node->kind == NODE_CONSTANT ? NULL : finder_candidate_within(finder, root, node);
     if (!site)
         return;
     const struct condition *condition = decision_condition(site->decision, node);

@@ -1,8 +1,8 @@
 /* Conditional operator replacement: && and || give different results exactly when their two sides differ. */
 #include "criteria/finder.h"
 
-static const struct predicate *sides_are(struct arena *arena, const struct decision *decision, const struct node *node,
-                                         bool left)
+static const struct predicate *sides_are(struct arena *arena, const struct decision *decision,
+                                         const struct node *node, bool left)
 {
     return predicate_binary(arena, decision_part_is(arena, decision, node->children[0], left), OP_AND,
                             decision_part_is(arena, decision, node->children[1], !left));

@@ -6,14 +6,14 @@
 
 #include <stdint.h>
 
-#define CRITERIA(ROW)                                        \
-    ROW(fc, "each function entered")                         \
-    ROW(sc, "each statement reached")                        \
-    ROW(dc, "each decision true and false")                  \
-    ROW(cc, "each condition true and false")                 \
-    ROW(mcc, "each combination of a decision's conditions")  \
-    ROW(abs, "each signed value read is negative")           \
-    ROW(aor, "another arithmetic operator would differ")     \
+#define CRITERIA(ROW)                                           \
+    ROW(fc, "each function entered")                            \
+    ROW(sc, "each statement reached")                           \
+    ROW(dc, "each decision true and false")                     \
+    ROW(cc, "each condition true and false")                    \
+    ROW(mcc, "each combination of a decision's conditions")     \
+    ROW(abs, "each signed value read is negative")              \
+    ROW(aor, "another arithmetic operator would differ")        \
     ROW(cor, "&& in place of ||, or the reverse, would differ") \
     ROW(ror, "another comparison would differ")
 

@@ -44,7 +44,8 @@ static uint32_t brackets_added(const struct site *site)
         return (uint32_t)site->decision->conditions.count + 3;
     if (site->capture == CAPTURE_NOTHING)
         return site->node->role == ROLE_BODY && site->node->parent->kind != NODE_CASE;
-    bool has_casts = site->capture == CAPTURE_OPERANDS && site->node->children[0]->converted.kind == TYPE_POINTER;
+    bool has_casts =
+        site->capture == CAPTURE_OPERANDS && site->node->children[0]->converted.kind == TYPE_POINTER;
     return site->node->kind == NODE_ASSIGNMENT || has_casts ? 3 : 2;
 }
 
@@ -73,7 +74,8 @@ static struct attempt attempt_site(struct finder *finder, const struct node *nod
     enum skip obstacle = is_excluded(finder, site) ? SKIP_EXCLUDED : finder->inherited;
     if (obstacle == SKIP_NONE)
         obstacle = obstacle_at(site, options->source, options->dialect);
-    if (obstacle == SKIP_NONE && brackets_added(site) > 0 && finder->brackets + brackets_added(site) > MOST_BRACKETS)
+    if (obstacle == SKIP_NONE && brackets_added(site) > 0 &&
+        finder->brackets + brackets_added(site) > MOST_BRACKETS)
         obstacle = SKIP_NESTING;
     return (struct attempt){true, obstacle, obstacle == SKIP_NONE ? site : NULL};
 }
@@ -101,7 +103,8 @@ const struct site *finder_candidate(struct finder *finder, const struct node *no
     return add_candidate(finder, node, capture, node);
 }
 
-const struct site *finder_candidate_within(struct finder *finder, const struct node *root, const struct node *part)
+const struct site *finder_candidate_within(struct finder *finder, const struct node *root,
+                                           const struct node *part)
 {
     return add_candidate(finder, root, CAPTURE_DECISION, part);
 }
@@ -161,7 +164,8 @@ static void visit(struct finder *finder, const struct node *node, enum skip inhe
     inherited = finder->inherited;
     for (uint32_t i = 0; i < node->child_count; i++) {
         /* Only the right operand of an arithmetic operator is inside both of its brackets. */
-        const struct site *site = finder->sites->count > 0 ? finder->sites->items[finder->sites->count - 1] : NULL;
+        const struct site *site =
+            finder->sites->count > 0 ? finder->sites->items[finder->sites->count - 1] : NULL;
         bool is_shallow = i == 0 && site && site->node == node && site->capture == CAPTURE_OPERANDS;
         visit(finder, node->children[i], inherited, brackets - is_shallow);
     }

@@ -28,11 +28,13 @@ CRITERIA(ROW)
 
 struct arena *finder_arena(const struct finder *finder);
 
-/* Counts the node as a candidate. Returns its site, or NULL after counting the reason why it cannot have one. */
+/* Counts the node as a candidate. Returns its site, or NULL after counting the reason why it cannot have one.
+ */
 const struct site *finder_candidate(struct finder *finder, const struct node *node, enum capture capture);
 
 /* The same for a candidate that is part of the decision at `root`, and shares its site. */
-const struct site *finder_candidate_within(struct finder *finder, const struct node *root, const struct node *part);
+const struct site *finder_candidate_within(struct finder *finder, const struct node *root,
+                                           const struct node *part);
 
 /* Gives the latest candidate a label. The variant must live as long as the arena. */
 void finder_label(struct finder *finder, const char *variant, const struct predicate *predicate);

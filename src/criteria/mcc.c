@@ -49,13 +49,16 @@ static void label_each_condition(struct finder *finder, const struct decision *d
 {
     for (size_t i = 0; i < decision->conditions.count; i++)
         for (int value = 1; value >= 0; value--)
-            finder_label(finder, string_format(finder_arena(finder), "condition %zu %s", i + 1, value ? "true" : "false"),
-                         decision->conditions.items[i].is[value]);
+            finder_label(
+                finder,
+                string_format(finder_arena(finder), "condition %zu %s", i + 1, value ? "true" : "false"),
+                decision->conditions.items[i].is[value]);
 }
 
 void criterion_mcc(struct finder *finder, const struct node *node)
 {
-    const struct site *site = decision_starts_at(node) ? finder_candidate(finder, node, CAPTURE_DECISION) : NULL;
+    const struct site *site =
+        decision_starts_at(node) ? finder_candidate(finder, node, CAPTURE_DECISION) : NULL;
     if (!site)
         return;
     if (site->decision->conditions.count > MOST_COMBINED_CONDITIONS) {

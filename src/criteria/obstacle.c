@@ -59,8 +59,8 @@ static bool has_arithmetic(const struct predicate *predicate)
     return !is_test || has_arithmetic(predicate->left) || has_arithmetic(predicate->right);
 }
 
-/* Whether the program branches on all that the site captures. A comparison with a constant may be decided by a
- * few bits, and MemorySanitizer then lets the others be undefined. */
+/* Whether the program branches on all that the site captures. A comparison with a constant may be decided by
+ * a few bits, and MemorySanitizer then lets the others be undefined. */
 static bool is_branched_on(const struct site *site)
 {
     const struct node *node = site->node;
@@ -70,7 +70,8 @@ static bool is_branched_on(const struct site *site)
            node->children[0]->kind != NODE_CONSTANT && node->children[1]->kind != NODE_CONSTANT;
 }
 
-bool obstacle_forbids_label(const struct site *site, const struct predicate *predicate, const struct dialect *dialect)
+bool obstacle_forbids_label(const struct site *site, const struct predicate *predicate,
+                            const struct dialect *dialect)
 {
     if (predicate->kind == PREDICATE_CONSTANT)
         return false;

@@ -4,10 +4,12 @@
 
 #include "label/label.h"
 
-/* Why the site's own node cannot be captured, or SKIP_NONE. Obstacles further up the tree are not looked at. */
+/* Why the site's own node cannot be captured, or SKIP_NONE. Obstacles further up the tree are not looked at.
+ */
 enum skip obstacle_at(const struct site *site, const struct source *source, const struct dialect *dialect);
 
 /* Whether the sanitizer in use could report the testing of this predicate. */
-bool obstacle_forbids_label(const struct site *site, const struct predicate *predicate, const struct dialect *dialect);
+bool obstacle_forbids_label(const struct site *site, const struct predicate *predicate,
+                            const struct dialect *dialect);
 
 #endif

@@ -23,14 +23,15 @@ static const struct {
 };
 
 /* With a NaN, all four comparisons are false, so none differs. */
-static const struct predicate *predicate_of(struct arena *arena, enum difference differs, const struct predicate *left,
-                                            const struct predicate *right)
+static const struct predicate *predicate_of(struct arena *arena, enum difference differs,
+                                            const struct predicate *left, const struct predicate *right)
 {
     if (differs == IF_EQUAL)
         return predicate_binary(arena, left, OP_EQUAL, right);
     if (type_is_floating(left->type))
-        return predicate_binary(arena, predicate_binary(arena, left, OP_LESS, right), OP_OR,
-                                predicate_binary(arena, left, differs == IF_UNEQUAL ? OP_GREATER : OP_GREATER_EQUAL, right));
+        return predicate_binary(
+            arena, predicate_binary(arena, left, OP_LESS, right), OP_OR,
+            predicate_binary(arena, left, differs == IF_UNEQUAL ? OP_GREATER : OP_GREATER_EQUAL, right));
     return differs == IF_UNEQUAL ? predicate_binary(arena, left, OP_NOT_EQUAL, right) : predicate_truth(true);
 }
 
@@ -41,7 +42,8 @@ void criterion_ror(struct finder *finder, const struct node *node)
     /* These two always differ, so it is enough to see that the comparison was made. */
     if (node->operation == OP_EQUAL || node->operation == OP_NOT_EQUAL) {
         if (finder_candidate(finder, node, CAPTURE_VALUE))
-            finder_label(finder, node->operation == OP_EQUAL ? "== to !=" : "!= to ==", predicate_truth(true));
+            finder_label(finder,
+                         node->operation == OP_EQUAL ? "== to !=" : "!= to ==", predicate_truth(true));
         return;
     }
     const struct site *site = finder_candidate(finder, node, CAPTURE_OPERANDS);

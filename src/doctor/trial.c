@@ -11,29 +11,28 @@
 #include <string.h>
 
 /* In `a > 0 || b > 0`, the two inputs are true-true and true-false. They take the same path. */
-static const char program_text[] =
-    "#include <stddef.h>\n"
-    "#include <stdio.h>\n"
-    "static volatile int sink;\n"
-    "int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size);\n"
-    "int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)\n"
-    "{\n"
-    "    int a, b;\n"
-    "    if (size != 2)\n"
-    "        return 0;\n"
-    "    a = data[0] - '0';\n"
-    "    b = data[1] - '0';\n"
-    "    if (a > 0 || b > 0)\n"
-    "        sink = 1;\n"
-    "    return 0;\n"
-    "}\n"
-    "#ifndef HARNESS\n"
-    "int main(void)\n"
-    "{\n"
-    "    unsigned char data[2] = {0, 0};\n"
-    "    return LLVMFuzzerTestOneInput(data, fread(data, 1, 2, stdin));\n"
-    "}\n"
-    "#endif\n";
+static const char program_text[] = "#include <stddef.h>\n"
+                                   "#include <stdio.h>\n"
+                                   "static volatile int sink;\n"
+                                   "int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size);\n"
+                                   "int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)\n"
+                                   "{\n"
+                                   "    int a, b;\n"
+                                   "    if (size != 2)\n"
+                                   "        return 0;\n"
+                                   "    a = data[0] - '0';\n"
+                                   "    b = data[1] - '0';\n"
+                                   "    if (a > 0 || b > 0)\n"
+                                   "        sink = 1;\n"
+                                   "    return 0;\n"
+                                   "}\n"
+                                   "#ifndef HARNESS\n"
+                                   "int main(void)\n"
+                                   "{\n"
+                                   "    unsigned char data[2] = {0, 0};\n"
+                                   "    return LLVMFuzzerTestOneInput(data, fread(data, 1, 2, stdin));\n"
+                                   "}\n"
+                                   "#endif\n";
 static const char *const input_texts[] = {"11", "10"};
 
 struct bench {
@@ -63,13 +62,14 @@ static bool build(struct bench *bench, const char *mode, bool is_harness)
 {
     struct arena *arena = bench->arena;
     struct process process = {.input = "/dev/null"};
-    STRINGS_ADD(arena, &process.arguments, path_of_sibling(arena, "finecov-cc"), "-o", bench->program, bench->source);
+    STRINGS_ADD(arena, &process.arguments, path_of_sibling(arena, "finecov-cc"), "-o", bench->program,
+                bench->source);
     strings_add_all(arena, &process.arguments, bench->flags);
     if (is_harness)
         STRINGS_ADD(arena, &process.arguments, "-DHARNESS", "-fsanitize=fuzzer");
     STRINGS_ADD(arena, &process.environment, string_format(arena, "FINECOV_CC=%s", bench->compiler),
-                string_format(arena, "FINECOV_MODE=%s", mode), "FINECOV_CRITERIA=mcc", "FINECOV_STRICT=1", "FINECOV_LOG",
-                "FINECOV_ALLOW", "FINECOV_DENY");
+                string_format(arena, "FINECOV_MODE=%s", mode), "FINECOV_CRITERIA=mcc", "FINECOV_STRICT=1",
+                "FINECOV_LOG", "FINECOV_ALLOW", "FINECOV_DENY");
     return run(bench, &process);
 }
 
@@ -81,17 +81,20 @@ static struct verdict compare(struct bench *bench, bool is_harness, observer *ob
     bool differs[2] = {false, false};
     for (size_t has_labels = 0; has_labels < 2; has_labels++) {
         const char *first = "", *second = "";
-        if (!build(bench, has_labels ? "guide" : "off", is_harness) || !observe(bench, 0, &first) || !observe(bench, 1, &second))
+        if (!build(bench, has_labels ? "guide" : "off", is_harness) || !observe(bench, 0, &first) ||
+            !observe(bench, 1, &second))
             return verdict(bench, VERDICT_FAILS, bench->error.message);
         differs[has_labels] = !string_equals(first, second);
     }
     if (!differs[true])
-        return verdict(bench, VERDICT_FAILS,
-                       "it does not see the labels; check for allow or deny lists of its own, and for sanitizers "
-                       "that forbid them");
+        return verdict(
+            bench, VERDICT_FAILS,
+            "it does not see the labels; check for allow or deny lists of its own, and for sanitizers "
+            "that forbid them");
     return verdict(bench, VERDICT_WORKS,
-                   differs[false] ? "it tells true-true from true-false with labels, and in this build also without"
-                                  : "it tells true-true from true-false with labels, and not without");
+                   differs[false]
+                       ? "it tells true-true from true-false with labels, and in this build also without"
+                       : "it tells true-true from true-false with labels, and not without");
 }
 
 static bool observe_afl(struct bench *bench, size_t input, const char **seen)
@@ -142,7 +145,8 @@ static bool observe_libfuzzer(struct bench *bench, size_t input, const char **se
 static struct verdict try_libfuzzer(struct bench *bench)
 {
     if (!build(bench, "off", true))
-        return verdict(bench, VERDICT_SKIPPED, "-fsanitize=fuzzer does not build; it needs clang and libclang-rt-dev");
+        return verdict(bench, VERDICT_SKIPPED,
+                       "-fsanitize=fuzzer does not build; it needs clang and libclang-rt-dev");
     if (instruments_for_afl(bench))
         return verdict(bench, VERDICT_SKIPPED, "this compiler links AFL++'s driver in its place");
     return compare(bench, true, observe_libfuzzer);
@@ -150,13 +154,16 @@ static struct verdict try_libfuzzer(struct bench *bench)
 
 static struct verdict try_measuring(struct bench *bench)
 {
-    struct replay replay = {.command = {&bench->program, 1, 0}, .inputs = {bench->inputs, 1, 0}, .timeout_ms = 10000};
+    struct replay replay = {
+        .command = {&bench->program, 1, 0}, .inputs = {bench->inputs, 1, 0}, .timeout_ms = 10000};
     struct coverage coverage;
     if (!build(bench, "measure", false) || !replay_run(bench->arena, &replay, &coverage, &bench->error))
         return verdict(bench, VERDICT_FAILS, bench->error.message);
-    /* `size != 2` is false. The label of `a > 0 || b > 0` is not asked for, since a sanitizer may forbid it. */
+    /* `size != 2` is false. The label of `a > 0 || b > 0` is not asked for, since a sanitizer may forbid it.
+     */
     LIST_EACH (label, coverage.labels)
-        if (string_equals(label->expression, "size != 2") && label->covering_inputs != string_equals(label->variant, "F"))
+        if (string_equals(label->expression, "size != 2") &&
+            label->covering_inputs != string_equals(label->variant, "F"))
             return verdict(bench, VERDICT_FAILS, "a known input covers the wrong labels");
     return verdict(bench, VERDICT_WORKS, "a known input covers the known labels");
 }
@@ -173,13 +180,15 @@ static bool write_files(struct bench *bench)
     for (size_t i = 0; i < COUNT_OF(input_texts); i++) {
         const char *folder = string_format(bench->arena, "%s/%zu", bench->corpus, i);
         bench->inputs[i] = path_join(bench->arena, folder, "input");
-        if (!folder_create(folder, &bench->error) || !file_write(bench->inputs[i], input_texts[i], 2, &bench->error))
+        if (!folder_create(folder, &bench->error) ||
+            !file_write(bench->inputs[i], input_texts[i], 2, &bench->error))
             return false;
     }
     return file_write(bench->source, program_text, sizeof program_text - 1, &bench->error);
 }
 
-struct verdict trial_run(struct arena *arena, const struct trial *trial, const char *folder, string_list flags)
+struct verdict trial_run(struct arena *arena, const struct trial *trial, const char *folder,
+                         string_list flags)
 {
     const char *chosen = settings_variable("FINECOV_CC");
     struct bench bench = {.arena = arena,
@@ -189,7 +198,8 @@ struct verdict trial_run(struct arena *arena, const struct trial *trial, const c
                           .program = path_join(arena, folder, "trial"),
                           .log = path_join(arena, folder, "log"),
                           .corpus = path_join(arena, folder, "corpus")};
-    /* With no choice made, measuring is tried with the compiler that finecov-cc would use, if there is one. */
+    /* With no choice made, measuring is tried with the compiler that finecov-cc would use, if there is one.
+     */
     if (!chosen && !trial->is_of_fuzzer && process_find(arena, "afl-clang-fast"))
         bench.compiler = "afl-clang-fast";
     struct compiler compiler;

@@ -24,6 +24,7 @@ struct trial {
 extern const struct trial trials[];
 
 /* Works in the folder. */
-struct verdict trial_run(struct arena *arena, const struct trial *trial, const char *folder, string_list flags);
+struct verdict trial_run(struct arena *arena, const struct trial *trial, const char *folder,
+                         string_list flags);
 
 #endif

@@ -67,9 +67,11 @@ static const char *explain_failure(struct arena *arena, const char *log)
 {
     const char *tail = file_tail(arena, log, 12), *abort = strstr(tail, "PROGRAM ABORT : ");
     if (strstr(tail, "at least one valid input seed") || strstr(tail, "All test cases time out"))
-        return "every seed crashes the program or times out\ngive -i a seed that it handles, or raise --timeout";
+        return "every seed crashes the program or times out\ngive -i a seed that it handles, or raise "
+               "--timeout";
     if (strstr(tail, "No instrumentation detected"))
-        return "the program has no AFL++ instrumentation\nunset FINECOV_CC, or set it to one of AFL++'s compilers";
+        return "the program has no AFL++ instrumentation\nunset FINECOV_CC, or set it to one of AFL++'s "
+               "compilers";
     return abort ? abort : tail;
 }
 

@@ -9,7 +9,10 @@ bool fuzzer_find(const char *name, const struct fuzzer **fuzzer, struct error *e
         if (string_equals(fuzzers[i]->name, name))
             return true;
     }
-    return FAIL_USAGE(error, "`finecov fuzz` cannot drive the fuzzer '%s'\nchoose afl, or build with finecov-cc and run the fuzzer yourself", name);
+    return FAIL_USAGE(error,
+                      "`finecov fuzz` cannot drive the fuzzer '%s'\nchoose afl, or build with finecov-cc and "
+                      "run the fuzzer yourself",
+                      name);
 }
 
 bool fuzzer_check(struct arena *arena, const struct fuzzer *fuzzer, struct error *error)

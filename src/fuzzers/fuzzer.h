@@ -5,9 +5,10 @@
 #include "base/process.h"
 
 struct fuzzing {
-    string_list command; /* the target; @@ stands for the input's file, except for a harness, which takes none */
-    const char *seeds;   /* a folder */
-    const char *folder;  /* the fuzzer's own */
+    string_list
+        command; /* the target; @@ stands for the input's file, except for a harness, which takes none */
+    const char *seeds;  /* a folder */
+    const char *folder; /* the fuzzer's own */
     int64_t time_s, timeout_ms;
 };
 
@@ -21,7 +22,8 @@ struct fuzzer {
     const char *name;
     const char *program, *compiler; /* both must be on PATH */
     const char *where_to_get;
-    const char *harness_flag; /* links a main for LLVMFuzzerTestOneInput that also runs one file, given as its argument */
+    const char *harness_flag; /* links a main for LLVMFuzzerTestOneInput that also runs one file, given as its
+                                 argument */
 
     /* The process that fuzzes for the given time, and stops early on SIGINT. */
     struct process (*describe)(struct arena *arena, const struct fuzzing *fuzzing);

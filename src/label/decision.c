@@ -21,8 +21,8 @@ bool decision_starts_at(const struct node *node)
     const struct node *shell = node_shell(node);
     if (is_controlling(shell))
         return true;
-    return (decision_is_connective(node) || node_is_comparison(node)) && shell->parent->kind != NODE_LOGICAL &&
-           shell->parent->kind != NODE_NOT;
+    return (decision_is_connective(node) || node_is_comparison(node)) &&
+           shell->parent->kind != NODE_LOGICAL && shell->parent->kind != NODE_NOT;
 }
 
 bool decision_is_branched_on(const struct node *node)
@@ -48,7 +48,8 @@ static enum state state_of(const struct decision *decision, const struct node *n
     if (node->kind == NODE_CONSTANT)
         return !node->has_truth ? STATE_NOT_EVALUATED : node->is_true ? STATE_TRUE : STATE_FALSE;
     if (!decision_is_connective(node))
-        return states ? states[decision_condition(decision, node) - decision->conditions.items] : STATE_NOT_EVALUATED;
+        return states ? states[decision_condition(decision, node) - decision->conditions.items]
+                      : STATE_NOT_EVALUATED;
     enum state left = state_of(decision, node->children[0], states);
     if (node->kind == NODE_NOT)
         return left == STATE_NOT_EVALUATED ? left : left == STATE_TRUE ? STATE_FALSE : STATE_TRUE;
@@ -61,10 +62,12 @@ static enum state state_of(const struct decision *decision, const struct node *n
 
 bool decision_evaluates(const struct decision *decision, size_t index, const enum state *states)
 {
-    for (const struct node *node = decision->conditions.items[index].node; node != decision->root; node = node->parent) {
+    for (const struct node *node = decision->conditions.items[index].node; node != decision->root;
+         node = node->parent) {
         const struct node *parent = node->parent;
         if (parent->kind == NODE_LOGICAL && parent->children[1] == node &&
-            state_of(decision, parent->children[0], states) != (parent->operation == OP_AND ? STATE_TRUE : STATE_FALSE))
+            state_of(decision, parent->children[0], states) !=
+                (parent->operation == OP_AND ? STATE_TRUE : STATE_FALSE))
             return false;
     }
     return true;
@@ -102,22 +105,24 @@ static bool gather(struct arena *arena, struct decision *decision, const struct 
     }
     for (uint32_t i = 0; i < node->child_count; i++)
         if (gather(arena, decision, node->children[i]) &&
-            state_of(decision, node->children[i], NULL) == (node->operation == OP_OR ? STATE_TRUE : STATE_FALSE))
+            state_of(decision, node->children[i], NULL) ==
+                (node->operation == OP_OR ? STATE_TRUE : STATE_FALSE))
             decision->obstacle = SKIP_CONSTANT;
     return false;
 }
 
-static const struct predicate *is_known(struct arena *arena, const struct decision *decision, size_t index, bool value)
+static const struct predicate *is_known(struct arena *arena, const struct decision *decision, size_t index,
+                                        bool value)
 {
     if (decision->conditions.items[index].is_always_known)
         return predicate_truth(value);
     return new_state(arena, index, NULL, value ? OP_NOT_EQUAL : OP_EQUAL, STATE_NOT_EVALUATED);
 }
 
-/* When the conditions before this one have read the lvalue, and have not called or written since. One that acts is
- * never evaluated by us, so for it "known" means that the program evaluated it. */
-static const struct predicate *available_when(struct arena *arena, const struct decision *decision, size_t index,
-                                              const struct node *lvalue)
+/* When the conditions before this one have read the lvalue, and have not called or written since. One that
+ * acts is never evaluated by us, so for it "known" means that the program evaluated it. */
+static const struct predicate *available_when(struct arena *arena, const struct decision *decision,
+                                              size_t index, const struct node *lvalue)
 {
     const struct predicate *is_read = predicate_truth(false), *is_assigned = predicate_truth(false);
     for (size_t i = 0; i < index; i++) {
@@ -146,8 +151,8 @@ static const struct predicate *harmless_when(struct arena *arena, const struct s
     return when;
 }
 
-const struct decision *decision_new(struct arena *arena, const struct source *source, const struct dialect *dialect,
-                                    const struct node *root)
+const struct decision *decision_new(struct arena *arena, const struct source *source,
+                                    const struct dialect *dialect, const struct node *root)
 {
     struct decision *decision = ARENA_NEW(arena, struct decision);
     decision->root = root;
@@ -159,7 +164,8 @@ const struct decision *decision_new(struct arena *arena, const struct source *so
     decision->looks_ahead = !dialect->checks_memory && !dialect->checks_defined_code;
     for (size_t i = 0; i < decision->conditions.count; i++) {
         struct condition *condition = &decision->conditions.items[i];
-        condition->harmless_when = i == 0 ? predicate_truth(false) : harmless_when(arena, source, decision, i);
+        condition->harmless_when =
+            i == 0 ? predicate_truth(false) : harmless_when(arena, source, decision, i);
         condition->is_always_known = i == 0 || predicate_is(condition->harmless_when, true);
         if (dialect->checks_threads && !predicate_is(condition->harmless_when, false) &&
             (condition->node->effects & EFFECT_READS_MEMORY))

@@ -31,8 +31,8 @@ bool decision_is_connective(const struct node *node);
 /* Whether the program branches on the value of this decision or part of one. */
 bool decision_is_branched_on(const struct node *node);
 
-const struct decision *decision_new(struct arena *arena, const struct source *source, const struct dialect *dialect,
-                                    const struct node *root);
+const struct decision *decision_new(struct arena *arena, const struct source *source,
+                                    const struct dialect *dialect, const struct node *root);
 
 /* The condition that this node is, or NULL. */
 const struct condition *decision_condition(const struct decision *decision, const struct node *node);

@@ -28,7 +28,8 @@ static enum binding binding_of_node(const struct node *node)
     if (node->kind == NODE_BINARY || node->kind == NODE_LOGICAL)
         return binding_of_operation(node->operation);
     bool is_loose = node->kind == NODE_ASSIGNMENT || node->kind == NODE_CHOICE || node->kind == NODE_COMMA ||
-                    node->kind == NODE_SELECTION || (node->kind == NODE_CONSTANT && node->span.end - node->span.first > 1);
+                    node->kind == NODE_SELECTION ||
+                    (node->kind == NODE_CONSTANT && node->span.end - node->span.first > 1);
     return is_loose ? BINDS_LOOSELY : BINDS_PREFIX;
 }
 
@@ -76,7 +77,8 @@ static void add_conversion(struct describer *describer, const struct predicate *
     text_add_format(&describer->text, is_bit_field ? "(%s" : "(%s)", is_bit_field ? "" : type_spelling(type));
     add_predicate(describer, predicate->left, BINDS_PREFIX);
     if (is_bit_field)
-        text_add_format(&describer->text, " & %#" PRIx64 ")", UINT64_MAX >> (type.bits < 64 ? 64 - type.bits : 0));
+        text_add_format(&describer->text, " & %#" PRIx64 ")",
+                        UINT64_MAX >> (type.bits < 64 ? 64 - type.bits : 0));
 }
 
 static void add_predicate(struct describer *describer, const struct predicate *predicate, enum binding least)
@@ -109,7 +111,8 @@ const char *describe_span(struct arena *arena, const struct source *source, stru
     return text_string(&describer.text);
 }
 
-const char *describe_predicate(struct arena *arena, const struct source *source, const struct predicate *predicate)
+const char *describe_predicate(struct arena *arena, const struct source *source,
+                               const struct predicate *predicate)
 {
     struct describer describer = {source, {.arena = arena}};
     add_predicate(&describer, predicate, BINDS_LOOSELY);

@@ -6,6 +6,7 @@
 
 /* A long expression is cut short with "...". */
 const char *describe_span(struct arena *arena, const struct source *source, struct span span);
-const char *describe_predicate(struct arena *arena, const struct source *source, const struct predicate *predicate);
+const char *describe_predicate(struct arena *arena, const struct source *source,
+                               const struct predicate *predicate);
 
 #endif

@@ -15,7 +15,8 @@ struct identity {
     struct map ranks;
     const struct function *function;
     uint64_t function_hash;
-    /* Polynomial hashes of the function's first n tokens, which give the hash of any span in constant time. */
+    /* Polynomial hashes of the function's first n tokens, which give the hash of any span in constant time.
+     */
     LIST(uint64_t) prefixes, powers;
 };
 
@@ -72,27 +73,31 @@ static struct span line_around(const struct source *source, uint32_t index)
 {
     const struct token *tokens = source->tokens.items, *token = &tokens[index];
     struct span span = {index, index};
-    while (span.first > 0 && tokens[span.first - 1].line == token->line && tokens[span.first - 1].file == token->file)
+    while (span.first > 0 && tokens[span.first - 1].line == token->line &&
+           tokens[span.first - 1].file == token->file)
         span.first--;
-    while (span.end < source->tokens.count && tokens[span.end].line == token->line && tokens[span.end].file == token->file)
+    while (span.end < source->tokens.count && tokens[span.end].line == token->line &&
+           tokens[span.end].file == token->file)
         span.end++;
     return span;
 }
 
-/* A line that the preprocessor has changed may hold its own number or its file's name. There, the line as it was
- * written stands in for the literals. Returns the end of the line. */
+/* A line that the preprocessor has changed may hold its own number or its file's name. There, the line as it
+ * was written stands in for the literals. Returns the end of the line. */
 static uint32_t add_line(struct identity *identity, uint32_t first, uint32_t limit)
 {
     const struct source *source = identity->originals->source;
     const struct token *tokens = source->tokens.items;
     const struct original *original = original_of(identity->originals, tokens[first].file);
     struct span line = line_around(source, first);
-    uint64_t written = hash_tokens(original->text, original->tokens.items, original_line(original, tokens[first].line));
+    uint64_t written =
+        hash_tokens(original->text, original->tokens.items, original_line(original, tokens[first].line));
     bool is_verbatim = written == hash_tokens(source->text.bytes, tokens, line);
     for (uint32_t i = first; i < line.end && i < limit; i++) {
         uint64_t hash = is_verbatim ? hash_bytes(source->text.bytes + tokens[i].offset, tokens[i].length)
                                     : hash_masked(source->text.bytes, &tokens[i]);
-        uint64_t prefix = identity->prefixes.items[identity->prefixes.count - 1] * hash_base + (hash ? hash : written);
+        uint64_t prefix =
+            identity->prefixes.items[identity->prefixes.count - 1] * hash_base + (hash ? hash : written);
         LIST_PUSH(identity->arena, identity->prefixes, prefix);
     }
     return line.end;
@@ -103,7 +108,8 @@ void identity_enter(struct identity *identity, const struct function *function)
     struct span span = function->body->span;
     uint32_t file = identity->originals->source->tokens.items[span.first].file;
     identity->function = function;
-    identity->function_hash = hash_pair(hash_string(identity_path(identity, file)), hash_string(function->name));
+    identity->function_hash =
+        hash_pair(hash_string(identity_path(identity, file)), hash_string(function->name));
     identity->prefixes.count = 0;
     LIST_PUSH(identity->arena, identity->prefixes, 0);
     for (uint32_t i = span.first; i < span.end;)
@@ -119,8 +125,9 @@ uint64_t identity_of_candidate(struct identity *identity, struct span span, cons
     struct span body = identity->function->body->span;
     uint64_t tokens = 0;
     if (span.first >= body.first && span.first <= span.end && span.end <= body.end)
-        tokens = identity->prefixes.items[span.end - body.first] -
-                 identity->prefixes.items[span.first - body.first] * identity->powers.items[span.end - span.first];
+        tokens =
+            identity->prefixes.items[span.end - body.first] -
+            identity->prefixes.items[span.first - body.first] * identity->powers.items[span.end - span.first];
     uint64_t key = hash_pair(hash_pair(identity->function_hash, tokens), hash_string(criterion));
     uint32_t *rank = map_slot(&identity->ranks, &key, sizeof key, sizeof *rank);
     return hash_pair(key, (*rank)++);

@@ -1,5 +1,6 @@
-/* Label ids. An id is a hash of the file's path below the root, the function, the site's tokens, the criterion,
- * the site's rank among equal ones, and the variant. Users store ids, so how they are made never changes. */
+/* Label ids. An id is a hash of the file's path below the root, the function, the site's tokens, the
+ * criterion, the site's rank among equal ones, and the variant. Users store ids, so how they are made never
+ * changes. */
 #ifndef FINECOV_LABEL_IDENTITY_H
 #define FINECOV_LABEL_IDENTITY_H
 

@@ -40,6 +40,7 @@ bool site_can_repeat_target(const struct source *source, const struct node *assi
 bool site_yields_tested_value(const struct node *decision)
 {
     const struct node *shell = node_shell(decision);
-    return shell->role == ROLE_TEST && shell->parent->kind == NODE_CHOICE && shell->parent->child_count == 2 &&
-           !decision_is_connective(decision) && !node_is_comparison(decision);
+    return shell->role == ROLE_TEST && shell->parent->kind == NODE_CHOICE &&
+           shell->parent->child_count == 2 && !decision_is_connective(decision) &&
+           !node_is_comparison(decision);
 }

@@ -9,7 +9,8 @@ enum capture {
     CAPTURE_NOTHING,  /* the site is a statement, or a function's body */
     CAPTURE_DECISION, /* the states of the decision's conditions */
     CAPTURE_VALUE,    /* operand 0 is the node's own value */
-    CAPTURE_OPERANDS, /* operands 0 and 1 are the operator's; for an assignment, 0 is the target's old value */
+    CAPTURE_OPERANDS, /* operands 0 and 1 are the operator's; for an assignment, 0 is the target's old value
+                       */
     CAPTURE_COUNT
 };
 
@@ -36,7 +37,8 @@ typedef LIST(struct site *) site_list;
 /* The token that says where the site is: the operator, or else the first. */
 uint32_t site_anchor(const struct node *node, enum capture capture);
 
-/* The tokens that say what the site is. For a statement with others inside, those before the first of them. */
+/* The tokens that say what the site is. For a statement with others inside, those before the first of them.
+ */
 struct span site_span(const struct node *node);
 
 /* The type in which a value or an operand is captured. */

@@ -33,14 +33,17 @@ const struct predicate *predicate_operand(struct arena *arena, uint32_t index, c
 {
     if (node->kind == NODE_CONSTANT && node->has_value)
         return predicate_constant(arena, type, (int64_t)node->value);
-    return keep(arena, (struct predicate){
-                           .kind = PREDICATE_OPERAND, .type = type, .index = index, .node = node, .state = STATE_TRUE});
+    return keep(
+        arena,
+        (struct predicate){
+            .kind = PREDICATE_OPERAND, .type = type, .index = index, .node = node, .state = STATE_TRUE});
 }
 
 static bool compare(const struct predicate *left, enum operation operation, const struct predicate *right)
 {
     bool is_equal = left->value == right->value;
-    bool is_less = left->type.is_signed ? (int64_t)left->value < (int64_t)right->value : left->value < right->value;
+    bool is_less =
+        left->type.is_signed ? (int64_t)left->value < (int64_t)right->value : left->value < right->value;
     switch (operation) {
     case OP_LESS:
         return is_less;
@@ -55,30 +58,35 @@ static bool compare(const struct predicate *left, enum operation operation, cons
     }
 }
 
-const struct predicate *predicate_binary(struct arena *arena, const struct predicate *left, enum operation operation,
-                                         const struct predicate *right)
+const struct predicate *predicate_binary(struct arena *arena, const struct predicate *left,
+                                         enum operation operation, const struct predicate *right)
 {
     bool is_logical = operation == OP_AND || operation == OP_OR, deciding = operation == OP_OR;
     if (is_logical && (predicate_is(left, deciding) || predicate_is(right, !deciding)))
         return left;
     if (is_logical && (predicate_is(right, deciding) || predicate_is(left, !deciding)))
         return right;
-    if (operation_is_comparison(operation) && left->kind == PREDICATE_CONSTANT && right->kind == PREDICATE_CONSTANT)
+    if (operation_is_comparison(operation) && left->kind == PREDICATE_CONSTANT &&
+        right->kind == PREDICATE_CONSTANT)
         return predicate_truth(compare(left, operation, right));
-    return keep(arena, (struct predicate){.kind = PREDICATE_OPERATION,
-                                          .operation = operation,
-                                          .type = is_logical || operation_is_comparison(operation) ? INT_TYPE : left->type,
-                                          .left = left,
-                                          .right = right});
+    return keep(arena, (struct predicate){
+                           .kind = PREDICATE_OPERATION,
+                           .operation = operation,
+                           .type = is_logical || operation_is_comparison(operation) ? INT_TYPE : left->type,
+                           .left = left,
+                           .right = right});
 }
 
 const struct predicate *predicate_negation(struct arena *arena, const struct predicate *operand)
 {
-    return keep(arena, (struct predicate){
-                           .kind = PREDICATE_OPERATION, .operation = OP_NEGATE, .type = operand->type, .left = operand});
+    return keep(arena, (struct predicate){.kind = PREDICATE_OPERATION,
+                                          .operation = OP_NEGATE,
+                                          .type = operand->type,
+                                          .left = operand});
 }
 
-const struct predicate *predicate_conversion(struct arena *arena, const struct predicate *operand, struct type type)
+const struct predicate *predicate_conversion(struct arena *arena, const struct predicate *operand,
+                                             struct type type)
 {
     /* Between types of one width, equal values stay equal and different ones different. */
     if (type.bits == operand->type.bits)

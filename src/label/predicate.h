@@ -1,8 +1,8 @@
 /* A label's predicate: a typed expression over what its site captures.
  *
  * Integer arithmetic wraps, and comparisons of floating values raise no flag. The right side of && and || is
- * evaluated only if needed, and whoever builds a division or a shift guards it that way. Predicates never change,
- * and may share parts. */
+ * evaluated only if needed, and whoever builds a division or a shift guards it that way. Predicates never
+ * change, and may share parts. */
 #ifndef FINECOV_LABEL_PREDICATE_H
 #define FINECOV_LABEL_PREDICATE_H
 
@@ -13,8 +13,8 @@ enum state { STATE_FALSE, STATE_TRUE, STATE_NOT_EVALUATED };
 
 enum predicate_kind {
     PREDICATE_CONSTANT,
-    PREDICATE_OPERAND,   /* the captured value number `index` */
-    PREDICATE_STATE,     /* whether condition number `index` is in `state`; or is not, if the operation is != */
+    PREDICATE_OPERAND, /* the captured value number `index` */
+    PREDICATE_STATE,   /* whether condition number `index` is in `state`; or is not, if the operation is != */
     PREDICATE_OPERATION, /* `right` is NULL for a negation */
     PREDICATE_CONVERSION /* of `left` to `type`, which may be a bit-field's */
 };
@@ -41,10 +41,11 @@ const struct predicate *predicate_operand(struct arena *arena, uint32_t index, c
                                           struct type type);
 
 /* Both sides have one type, except in a shift. Comparisons of constants, && and || are folded. */
-const struct predicate *predicate_binary(struct arena *arena, const struct predicate *left, enum operation operation,
-                                         const struct predicate *right);
+const struct predicate *predicate_binary(struct arena *arena, const struct predicate *left,
+                                         enum operation operation, const struct predicate *right);
 const struct predicate *predicate_negation(struct arena *arena, const struct predicate *operand);
-const struct predicate *predicate_conversion(struct arena *arena, const struct predicate *operand, struct type type);
+const struct predicate *predicate_conversion(struct arena *arena, const struct predicate *operand,
+                                             struct type type);
 
 /* Whether the predicate is the constant true, or the constant false. */
 bool predicate_is(const struct predicate *predicate, bool value);

@@ -4,7 +4,8 @@
 #include "base/path.h"
 
 static const char *const top_names[] = {".git", ".hg", "configure", "configure.ac", NULL};
-static const char *const build_names[] = {"CMakeLists.txt", "meson.build", "Makefile", "makefile", "GNUmakefile", NULL};
+static const char *const build_names[] = {"CMakeLists.txt", "meson.build", "Makefile",
+                                          "makefile",       "GNUmakefile", NULL};
 
 static bool holds_any(struct arena *arena, const char *folder, const char *const *names)
 {

@@ -47,13 +47,16 @@ bool census_read_log(struct arena *arena, const char *path, census *entries, str
         if (!line[strspn(line, " \t\r")])
             continue;
         json_t *object = json_loads(line, 0, NULL);
-        bool is_entry = json_is_string(json_object_get(object, "file")) && json_is_object(json_object_get(object, "criteria"));
+        bool is_entry = json_is_string(json_object_get(object, "file")) &&
+                        json_is_object(json_object_get(object, "criteria"));
         if (is_entry)
             LIST_PUSH(arena, *entries, read_entry(arena, object));
         json_decref(object);
         if (!is_entry)
-            return FAIL(error, "%s:%zu: this is not a line of a FINECOV_LOG\n"
-                        "give C files, a compile_commands.json, or a log as finecov-cc wrote it", path, number);
+            return FAIL(error,
+                        "%s:%zu: this is not a line of a FINECOV_LOG\n"
+                        "give C files, a compile_commands.json, or a log as finecov-cc wrote it",
+                        path, number);
     }
     return true;
 }
@@ -76,7 +79,8 @@ static void add_figure(struct table *table, const struct criterion_tally *counts
         table_add(table, "%zu", figure == FIGURE_LABELS ? counts->labels : counts->candidates);
 }
 
-static void add_row(struct table *table, const char *name, const struct tally *tally, criteria_set shown, enum figure figure)
+static void add_row(struct table *table, const char *name, const struct tally *tally, criteria_set shown,
+                    enum figure figure)
 {
     table_start_row(table);
     table_add(table, "%s", name);
@@ -87,7 +91,8 @@ static void add_row(struct table *table, const char *name, const struct tally *t
     add_figure(table, &total, figure);
 }
 
-static void print_counts(struct arena *arena, census entries, const struct tally *total, criteria_set shown, FILE *stream)
+static void print_counts(struct arena *arena, census entries, const struct tally *total, criteria_set shown,
+                         FILE *stream)
 {
     struct table table = {.arena = arena};
     table_add_headings(&table, "file");
@@ -148,13 +153,15 @@ void census_print(struct arena *arena, census entries, criteria_set shown, FILE 
     struct criterion_tally sum = tally_total(&total);
     print_counts(arena, entries, &total, shown, stream);
     print_skips(arena, &sum, stream);
-    fprintf(stream, "\nConditions that && and || may skip: %zu. Evaluated even then: %zu", total.skippable_conditions,
-            total.evaluated_conditions);
+    fprintf(stream, "\nConditions that && and || may skip: %zu. Evaluated even then: %zu",
+            total.skippable_conditions, total.evaluated_conditions);
     if (total.skippable_conditions > 0)
         fprintf(stream, " (%s)", table_share(arena, total.evaluated_conditions, total.skippable_conditions));
     fputs(".\n", stream);
     if (sum.capped > 0)
-        fprintf(stream, "Decisions of more than 6 conditions, where mcc is capped at the labels of cc: %zu.\n", sum.capped);
+        fprintf(stream,
+                "Decisions of more than 6 conditions, where mcc is capped at the labels of cc: %zu.\n",
+                sum.capped);
     print_unchanged(entries, stream);
 }
 

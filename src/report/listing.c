@@ -16,7 +16,10 @@ void listing_print_text(const struct coverage *coverage, FILE *stream)
         fprintf(stream, "%-3s [%s] ", label->criterion, label->variant);
         bool is_constant = string_equals(label->predicate, "1");
         fputs(is_constant ? "always, at " : "", stream);
-        print_plain(!is_constant ? label->predicate : label->expression[0] ? label->expression : label->function, stream);
+        print_plain(!is_constant           ? label->predicate
+                    : label->expression[0] ? label->expression
+                                           : label->function,
+                    stream);
         fputc('\n', stream);
     }
 }

@@ -52,7 +52,8 @@ static void add_row(struct table *table, const struct group *group)
 static void print_groups(struct arena *arena, const struct coverage *coverage, bool is_by_file, FILE *stream)
 {
     struct table table = {.arena = arena};
-    table_add_headings(&table, string_format(arena, "%s,labels,covered,uncovered,unreached,coverage", is_by_file ? "file" : "criterion"));
+    table_add_headings(&table, string_format(arena, "%s,labels,covered,uncovered,unreached,coverage",
+                                             is_by_file ? "file" : "criterion"));
     struct group total = {.name = "total"};
     group_list groups = count_groups(arena, coverage, is_by_file);
     LIST_EACH (group, groups) {

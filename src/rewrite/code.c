@@ -19,20 +19,25 @@ static void add_constant(struct text *text, const struct predicate *constant)
     }
 }
 
-static void add_floating_comparison(struct text *text, const struct predicate *predicate, const char *const *names)
+static void add_floating_comparison(struct text *text, const struct predicate *predicate,
+                                    const char *const *names)
 {
-    static const char *const builtins[OP_COUNT] = {
-        [OP_LESS] = "isless", [OP_LESS_EQUAL] = "islessequal", [OP_GREATER] = "isgreater", [OP_GREATER_EQUAL] = "isgreaterequal"};
+    static const char *const builtins[OP_COUNT] = {[OP_LESS] = "isless",
+                                                   [OP_LESS_EQUAL] = "islessequal",
+                                                   [OP_GREATER] = "isgreater",
+                                                   [OP_GREATER_EQUAL] = "isgreaterequal"};
     const struct predicate *left = predicate->left;
-    if (predicate->operation == OP_LESS && left->kind == PREDICATE_OPERAND && predicate_is(predicate->right, false)) {
+    if (predicate->operation == OP_LESS && left->kind == PREDICATE_OPERAND &&
+        predicate_is(predicate->right, false)) {
         /* The negative numbers lie between minus zero and minus infinity. */
         const char *name = names[left->index];
         int stem = (int)strcspn(name, ".");
         if (left->type.kind == TYPE_FLOAT)
-            text_add_format(text, "(%.*s.bits > 0x80000000u) & (%.*s.bits <= 0xff800000u)", stem, name, stem, name);
+            text_add_format(text, "(%.*s.bits > 0x80000000u) & (%.*s.bits <= 0xff800000u)", stem, name, stem,
+                            name);
         else if (left->type.kind == TYPE_DOUBLE)
-            text_add_format(text, "(%.*s.bits > 0x8000000000000000u) & (%.*s.bits <= 0xfff0000000000000u)", stem, name,
-                            stem, name);
+            text_add_format(text, "(%.*s.bits > 0x8000000000000000u) & (%.*s.bits <= 0xfff0000000000000u)",
+                            stem, name, stem, name);
         else
             text_add_format(text, "__builtin_signbitl(%s) && __builtin_isless(%s, 0.0L)", name, name);
         return;
@@ -49,7 +54,8 @@ static bool needs_guard(const struct predicate *predicate)
     if (!predicate || (predicate->kind != PREDICATE_OPERATION && predicate->kind != PREDICATE_CONVERSION))
         return false;
     return predicate->operation == OP_DIVIDE || predicate->operation == OP_REMAINDER ||
-           operation_is_shift(predicate->operation) || needs_guard(predicate->left) || needs_guard(predicate->right);
+           operation_is_shift(predicate->operation) || needs_guard(predicate->left) ||
+           needs_guard(predicate->right);
 }
 
 /* & and | where they will do, so that a label is one branch. */
@@ -65,9 +71,9 @@ static void add_logical(struct text *text, const struct predicate *predicate, co
 static void add_arithmetic(struct text *text, const struct predicate *predicate, const char *const *names)
 {
     enum operation operation = predicate->operation;
-    bool can_overflow = predicate->type.is_signed && (operation == OP_ADD || operation == OP_SUBTRACT ||
-                                                      operation == OP_MULTIPLY || operation == OP_SHIFT_LEFT ||
-                                                      operation == OP_NEGATE);
+    bool can_overflow = predicate->type.is_signed &&
+                        (operation == OP_ADD || operation == OP_SUBTRACT || operation == OP_MULTIPLY ||
+                         operation == OP_SHIFT_LEFT || operation == OP_NEGATE);
     /* One unsigned operand makes the whole operation wrap. */
     if (can_overflow)
         text_add_format(text, "(%s)(", type_spelling(predicate->type));
@@ -82,17 +88,20 @@ static void add_arithmetic(struct text *text, const struct predicate *predicate,
     text_add(text, can_overflow ? ")" : "");
 }
 
-/* Conversions are only ever compared with each other, so the bits that would be stored stand for the value. */
+/* Conversions are only ever compared with each other, so the bits that would be stored stand for the value.
+ */
 static void add_conversion(struct text *text, const struct predicate *predicate, const char *const *names)
 {
     code_add_predicate(text, predicate->left, names, true);
     if (predicate->type.kind == TYPE_BOOL)
         text_add(text, " != 0");
     else
-        text_add_format(text, " & %#" PRIx64 "u", UINT64_MAX >> (predicate->type.bits < 64 ? 64 - predicate->type.bits : 0));
+        text_add_format(text, " & %#" PRIx64 "u",
+                        UINT64_MAX >> (predicate->type.bits < 64 ? 64 - predicate->type.bits : 0));
 }
 
-void code_add_predicate(struct text *text, const struct predicate *predicate, const char *const *names, bool is_nested)
+void code_add_predicate(struct text *text, const struct predicate *predicate, const char *const *names,
+                        bool is_nested)
 {
     if (predicate->kind == PREDICATE_CONSTANT) {
         add_constant(text, predicate);
@@ -105,7 +114,8 @@ void code_add_predicate(struct text *text, const struct predicate *predicate, co
     enum operation operation = predicate->operation;
     text_add(text, is_nested ? "(" : "");
     if (predicate->kind == PREDICATE_STATE)
-        text_add_format(text, "%s %s %u", names[predicate->index], operation_spelling(operation), predicate->state);
+        text_add_format(text, "%s %s %u", names[predicate->index], operation_spelling(operation),
+                        predicate->state);
     else if (predicate->kind == PREDICATE_CONVERSION)
         add_conversion(text, predicate, names);
     else if (operation == OP_AND || operation == OP_OR)

@@ -4,7 +4,9 @@
 
 #include "label/predicate.h"
 
-/* `names` are the temporaries that hold the operands or the states. If `is_nested`, the code can be an operand. */
-void code_add_predicate(struct text *text, const struct predicate *predicate, const char *const *names, bool is_nested);
+/* `names` are the temporaries that hold the operands or the states. If `is_nested`, the code can be an
+ * operand. */
+void code_add_predicate(struct text *text, const struct predicate *predicate, const char *const *names,
+                        bool is_nested);
 
 #endif

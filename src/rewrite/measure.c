@@ -34,8 +34,8 @@ static void describe_site(const struct source *source, const struct site *site, 
     text_add_format(json, "%s[%u,", previous ? ",\n" : "", site->line);
     add_strings(json, place, COUNT_OF(place));
     LIST_EACH (label, site->labels) {
-        const char *fields[] = {string_format(scratch, "%016" PRIx64, label->id), label->criterion, label->variant,
-                                describe_predicate(scratch, source, label->predicate)};
+        const char *fields[] = {string_format(scratch, "%016" PRIx64, label->id), label->criterion,
+                                label->variant, describe_predicate(scratch, source, label->predicate)};
         text_add(json, ",[");
         add_strings(json, fields, COUNT_OF(fields));
         text_add(json, "]");
@@ -59,23 +59,25 @@ struct measure measure_prepare(struct arena *arena, const struct source *source,
 void measure_add_runtime(const struct measure *measure, const struct dialect *dialect, struct text *output)
 {
     const struct text *description = &measure->description;
-    text_add_format(output,
-                    "# 1 \"<finecov>\"\n"
-                    "enum { __finecov_sites = %zu, __finecov_labels = %zu, __finecov_description_size = %zu };\n"
-                    "enum { __finecov_openat = %d, __finecov_lseek = %d, __finecov_write = %d, __finecov_mmap = %d, "
-                    "__finecov_close = %d };\n"
-                    "static const char __finecov_name[] = \"/%016" PRIx64 "-%zu-%zu-%zu\";\n",
-                    measure->site_count, measure->label_count, description->length,
-                    system_calls[dialect->architecture].openat, system_calls[dialect->architecture].lseek,
-                    system_calls[dialect->architecture].write, system_calls[dialect->architecture].mmap,
-                    system_calls[dialect->architecture].close, hash_bytes(description->bytes, description->length),
-                    measure->site_count, measure->label_count, description->length);
+    text_add_format(
+        output,
+        "# 1 \"<finecov>\"\n"
+        "enum { __finecov_sites = %zu, __finecov_labels = %zu, __finecov_description_size = %zu };\n"
+        "enum { __finecov_openat = %d, __finecov_lseek = %d, __finecov_write = %d, __finecov_mmap = %d, "
+        "__finecov_close = %d };\n"
+        "static const char __finecov_name[] = \"/%016" PRIx64 "-%zu-%zu-%zu\";\n",
+        measure->site_count, measure->label_count, description->length,
+        system_calls[dialect->architecture].openat, system_calls[dialect->architecture].lseek,
+        system_calls[dialect->architecture].write, system_calls[dialect->architecture].mmap,
+        system_calls[dialect->architecture].close, hash_bytes(description->bytes, description->length),
+        measure->site_count, measure->label_count, description->length);
     text_add(output, embedded_measure);
 }
 
 void measure_add_description(const struct measure *measure, struct text *output)
 {
-    text_add(output, "# 1 \"<finecov>\"\nstatic const char __finecov_description[__finecov_description_size + 1] = ");
+    text_add(output,
+             "# 1 \"<finecov>\"\nstatic const char __finecov_description[__finecov_description_size + 1] = ");
     text_add_c_literal(output, measure->description.bytes, measure->description.length);
     text_add(output, ";\n");
 }

@@ -1,4 +1,5 @@
-/* What measure mode adds to a file besides its probes. coverage/record.h describes the record that it writes. */
+/* What measure mode adds to a file besides its probes. coverage/record.h describes the record that it writes.
+ */
 #ifndef FINECOV_REWRITE_MEASURE_H
 #define FINECOV_REWRITE_MEASURE_H
 

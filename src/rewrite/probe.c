@@ -15,11 +15,12 @@ typedef LIST(struct test) test_list;
 
 enum part { PART_ALL, PART_CONDITION, PART_REST };
 
-/* A label that always holds tells the fuzzer nothing that reaching the expression does not. At a statement it still
- * keeps the optimiser from merging the statement's block with another. */
+/* A label that always holds tells the fuzzer nothing that reaching the expression does not. At a statement it
+ * still keeps the optimiser from merging the statement's block with another. */
 static bool is_tested(const struct site *site, const struct label *label, enum mode mode)
 {
-    return mode == MODE_MEASURE || site->capture == CAPTURE_NOTHING || label->predicate->kind != PREDICATE_CONSTANT;
+    return mode == MODE_MEASURE || site->capture == CAPTURE_NOTHING ||
+           label->predicate->kind != PREDICATE_CONSTANT;
 }
 
 bool probe_is_needed(const struct site *site, enum mode mode)
@@ -40,13 +41,15 @@ static void add_terms(struct arena *arena, struct test *test, const struct predi
     }
 }
 
-static test_list select_tests(const struct writer *writer, const struct site *site, enum part part, size_t condition)
+static test_list select_tests(const struct writer *writer, const struct site *site, enum part part,
+                              size_t condition)
 {
     test_list tests = {0};
     for (size_t i = 0; i < site->labels.count; i++) {
         const struct predicate *predicate = site->labels.items[i].predicate;
         bool is_single = predicate->kind == PREDICATE_STATE;
-        if (!is_tested(site, &site->labels.items[i], writer->options.mode) || (part == PART_REST && is_single) ||
+        if (!is_tested(site, &site->labels.items[i], writer->options.mode) ||
+            (part == PART_REST && is_single) ||
             (part == PART_CONDITION && !(is_single && predicate->index == condition)))
             continue;
         struct test test = {.label = i};
@@ -75,23 +78,25 @@ static void write_comment(struct writer *writer, const struct label *label)
     text_add(writer->output, " */");
 }
 
-/* An empty body would be optimised away, and equal ones merged, before the fuzzer's instrumentation sees them. */
+/* An empty body would be optimised away, and equal ones merged, before the fuzzer's instrumentation sees
+ * them. */
 static void write_hit(struct writer *writer, const struct probe *probe, size_t index)
 {
     const struct label *label = &probe->site->labels.items[index];
-    if (writer->options.mode == MODE_MEASURE && writer->has_atomic_record)
+    if (writer->options.mode == MODE_MEASURE && writer->checks_threads)
         writer_add(writer, "__atomic_store_n(&__finecov_map->hits[%zu], 1, 0);", probe->first_label + index);
     else if (writer->options.mode == MODE_MEASURE)
         writer_add(writer, "__finecov_map->hits[%zu] = 1;", probe->first_label + index);
     else
-        writer_add(writer, "__asm__ __volatile__(\"\" : : \"i\"(%" PRIu64 "));", label->id >> 33);
+        writer_add(writer, "__asm__ __volatile__(\"\" : : \"i\"(%" PRIu64 ")%s);", label->id >> 33,
+                   writer->checks_threads ? " : \"memory\"" : "");
     if (writer->options.is_for_people)
         write_comment(writer, label);
 }
 
 /* Neighbours that start with the same term test it once, so 2^n combinations take 2n tests in a run. */
-static void write_tests(struct writer *writer, const struct probe *probe, const struct test *tests, size_t count,
-                        size_t depth)
+static void write_tests(struct writer *writer, const struct probe *probe, const struct test *tests,
+                        size_t count, size_t depth)
 {
     for (size_t i = 0, end = 0; i < count; i = end) {
         start_line(writer, depth);
@@ -125,7 +130,8 @@ static void write_block(struct writer *writer, const struct probe *probe, test_l
     text_add(writer->output, writer->options.is_for_people ? "        " : " ");
 }
 
-static void write_expression(struct writer *writer, const struct probe *probe, enum part part, size_t condition)
+static void write_expression(struct writer *writer, const struct probe *probe, enum part part,
+                             size_t condition)
 {
     test_list tests = select_tests(writer, probe->site, part, condition);
     if (tests.count == 0)
@@ -137,8 +143,9 @@ static void write_expression(struct writer *writer, const struct probe *probe, e
 
 static void write_count(struct writer *writer, const struct probe *probe, const char *separator)
 {
-    if (writer->options.mode == MODE_MEASURE && writer->has_atomic_record)
-        writer_add(writer, " __atomic_fetch_add(&__finecov_map->runs[%zu], 1, 0)%s", probe->site_index, separator);
+    if (writer->options.mode == MODE_MEASURE && writer->checks_threads)
+        writer_add(writer, " __atomic_fetch_add(&__finecov_map->runs[%zu], 1, 0)%s", probe->site_index,
+                   separator);
     else if (writer->options.mode == MODE_MEASURE)
         writer_add(writer, " __finecov_map->runs[%zu]++%s", probe->site_index, separator);
 }
@@ -154,9 +161,11 @@ void probe_write(struct writer *writer, const struct probe *probe)
     write_expression(writer, probe, PART_ALL, 0);
 }
 
-void probe_write_condition(struct writer *writer, const struct probe *probe, const struct condition *condition)
+void probe_write_condition(struct writer *writer, const struct probe *probe,
+                           const struct condition *condition)
 {
-    write_expression(writer, probe, PART_CONDITION, (size_t)(condition - probe->site->decision->conditions.items));
+    write_expression(writer, probe, PART_CONDITION,
+                     (size_t)(condition - probe->site->decision->conditions.items));
 }
 
 void probe_write_rest(struct writer *writer, const struct probe *probe)

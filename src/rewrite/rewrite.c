@@ -15,8 +15,10 @@ static const struct site *upcoming_site(const struct writer *writer)
 /* Takes the node's next site that has something to test. */
 static bool take_probe(struct writer *writer, const struct node *node, struct probe *probe)
 {
-    for (const struct site *site = upcoming_site(writer); site && site->node == node; site = upcoming_site(writer)) {
-        *probe = (struct probe){.site = site, .site_index = writer->next_site++, .first_label = writer->next_label};
+    for (const struct site *site = upcoming_site(writer); site && site->node == node;
+         site = upcoming_site(writer)) {
+        *probe = (struct probe){
+            .site = site, .site_index = writer->next_site++, .first_label = writer->next_label};
         writer->next_label += site->labels.count;
         if (probe_is_needed(site, writer->options.mode))
             return true;
@@ -69,8 +71,8 @@ static void insert_text(struct text *text, size_t offset, const char *string)
         text->bytes[offset + i] = string[i];
 }
 
-/* Puts a new block with our declarations around the statement. Some pragmas and declarations must come first in
- * their block, so the statement's own will not do. */
+/* Puts a new block with our declarations around the statement. Some pragmas and declarations must come first
+ * in their block, so the statement's own will not do. */
 static void write_scope(struct writer *writer, const struct node *node)
 {
     struct temporaries outer = writer->temporaries;
@@ -93,8 +95,8 @@ static void write_scope(struct writer *writer, const struct node *node)
     writer->temporaries = outer;
 }
 
-/* The temporaries of a full expression are free once it ends. Within one they never are, not even after a statement
- * of a ({ }): gcc may read a temporary only when all operands have been evaluated. */
+/* The temporaries of a full expression are free once it ends. Within one they never are, not even after a
+ * statement of a ({ }): gcc may read a temporary only when all operands have been evaluated. */
 static void write_inside(struct writer *writer, const struct node *node)
 {
     bool is_expression = node_is_expression(node);
@@ -132,7 +134,8 @@ void write_node(struct writer *writer, const struct node *node)
 static const char *unused_prefix(struct arena *arena, const struct source *source)
 {
     const char *prefix = "__fc_";
-    for (unsigned number = 1; memmem(source->text.bytes, source->text.length, prefix, strlen(prefix)); number++)
+    for (unsigned number = 1; memmem(source->text.bytes, source->text.length, prefix, strlen(prefix));
+         number++)
         prefix = string_format(arena, "__fc%u_", number);
     return prefix;
 }
@@ -147,10 +150,11 @@ void rewrite_source(const struct source *source, const struct dialect *dialect, 
                             .output = output,
                             .copied = source->head_length,
                             .prefix = unused_prefix(output->arena, source),
-                            .has_atomic_record = dialect->checks_threads,
+                            .checks_threads = dialect->checks_threads,
                             .sites = sites};
     bool is_measuring = options.mode == MODE_MEASURE && sites.count > 0;
-    struct measure measure = is_measuring ? measure_prepare(output->arena, source, sites) : (struct measure){0};
+    struct measure measure =
+        is_measuring ? measure_prepare(output->arena, source, sites) : (struct measure){0};
     text_add_bytes(output, source->text.bytes, source->head_length);
     if (is_measuring) {
         measure_add_runtime(&measure, dialect, output);

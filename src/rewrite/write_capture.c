@@ -119,8 +119,9 @@ static const char *take_address(struct writer *writer, const struct node *target
     writer_add(writer, "(%s = (void *)&(", pointer);
     write_node(writer, target);
     writer_move_after(writer, target->span);
-    const char *place = string_format(writer->arena, "((struct __attribute__((packed, may_alias)) { %s value; } *)%s)->value",
-                                      type_spelling(target->type), pointer);
+    const char *place =
+        string_format(writer->arena, "((struct __attribute__((packed, may_alias)) { %s value; } *)%s)->value",
+                      type_spelling(target->type), pointer);
     writer_add(writer, "), %s", place);
     return place;
 }
@@ -129,7 +130,8 @@ static const char *take_address(struct writer *writer, const struct node *target
 static void write_assignment(struct writer *writer, const struct probe *probe)
 {
     const struct node *target = probe->site->node->children[0];
-    const char *place = site_can_repeat_target(writer->source, probe->site->node) ? NULL : take_address(writer, target);
+    const char *place =
+        site_can_repeat_target(writer->source, probe->site->node) ? NULL : take_address(writer, target);
     if (!place)
         write_node(writer, target);
     open_capture(writer, probe, 1);

@@ -16,9 +16,11 @@ static bool is_within(const struct node *node, const struct node *outer)
     return node->span.first >= outer->span.first && node->span.end <= outer->span.end;
 }
 
-static bool looks_ahead_to(const struct decision *decision, const struct condition *condition, const struct node *part)
+static bool looks_ahead_to(const struct decision *decision, const struct condition *condition,
+                           const struct node *part)
 {
-    return decision->looks_ahead && is_within(condition->node, part) && !predicate_is(condition->harmless_when, false);
+    return decision->looks_ahead && is_within(condition->node, part) &&
+           !predicate_is(condition->harmless_when, false);
 }
 
 static void write_skipped(struct writer *writer, const struct probe *probe, const struct node *part)
@@ -39,8 +41,10 @@ static void write_skipped(struct writer *writer, const struct probe *probe, cons
     }
 }
 
-/* Leaves one parenthesis open. Labels that need only this condition are tested at once: the next may not return. */
-static void open_condition(struct writer *writer, const struct probe *probe, const struct condition *condition)
+/* Leaves one parenthesis open. Labels that need only this condition are tested at once: the next may not
+ * return. */
+static void open_condition(struct writer *writer, const struct probe *probe,
+                           const struct condition *condition)
 {
     const struct node *node = condition->node;
     writer_move_before(writer, node->span);
@@ -66,7 +70,8 @@ static void write_part(struct writer *writer, const struct probe *probe, const s
         writer_add(writer, "%s)", name_of(probe, condition));
         return;
     }
-    const struct node *left = part->children[0], *right = part->kind == NODE_LOGICAL ? part->children[1] : NULL;
+    const struct node *left = part->children[0],
+                      *right = part->kind == NODE_LOGICAL ? part->children[1] : NULL;
     bool looks_ahead = false;
     if (right && node_core(left)->kind != NODE_CONSTANT)
         LIST_EACH (condition, decision->conditions)
@@ -90,7 +95,8 @@ static void write_part(struct writer *writer, const struct probe *probe, const s
 static void write_tested_value(struct writer *writer, const struct probe *probe)
 {
     const struct node *node = probe->site->node;
-    bool is_number = node->type.kind != TYPE_POINTER && node->type.kind != TYPE_ARRAY && node->type.kind != TYPE_OTHER;
+    bool is_number =
+        node->type.kind != TYPE_POINTER && node->type.kind != TYPE_ARRAY && node->type.kind != TYPE_OTHER;
     const char *state = probe->names[0];
     writer_move_before(writer, node->span);
     writer_add(writer, "({ __auto_type %s_value = %s", state, is_number ? "+(" : "((void)0, ");

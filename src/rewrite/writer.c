@@ -41,10 +41,13 @@ void writer_restore_line(struct writer *writer)
 
 static const char *letters_of(unsigned pool)
 {
-    return pool == POOL_STATE ? "c" : pool == POOL_TARGET ? "t" : type_letters((struct type){.kind = (uint8_t)pool});
+    return pool == POOL_STATE    ? "c"
+           : pool == POOL_TARGET ? "t"
+                                 : type_letters((struct type){.kind = (uint8_t)pool});
 }
 
-/* The sign of a float or a double is tested through its bits, because comparing a signalling NaN raises a flag. */
+/* The sign of a float or a double is tested through its bits, because comparing a signalling NaN raises a
+ * flag. */
 static const char *bits_of(unsigned pool)
 {
     return pool == TYPE_FLOAT ? "unsigned" : pool == TYPE_DOUBLE ? "unsigned long long" : NULL;

@@ -5,8 +5,8 @@
 #include "rewrite/rewrite.h"
 
 /* Captured values live in plain locals, declared at the top of the function and shared by its statements.
- * Unlike ({ }), the comma expressions that fill them end no object's life. There is a pool for each spellable type,
- * and two more. */
+ * Unlike ({ }), the comma expressions that fill them end no object's life. There is a pool for each spellable
+ * type, and two more. */
 enum { POOL_STATE = TYPE_OTHER, POOL_TARGET = TYPE_RECORD };
 
 struct temporaries {
@@ -25,10 +25,10 @@ struct writer {
     const struct source *source;
     struct rewrite_options options;
     struct text *output;
-    size_t copied;      /* how much of the source text is in the output */
-    uint32_t position;  /* a token on the line that is being written */
-    const char *prefix; /* of our names: one that the program does not use */
-    bool has_atomic_record; /* so that ThreadSanitizer sees no race in measure mode */
+    size_t copied;       /* how much of the source text is in the output */
+    uint32_t position;   /* a token on the line that is being written */
+    const char *prefix;  /* of our names: one that the program does not use */
+    bool checks_threads; /* ThreadSanitizer is in use */
     struct temporaries temporaries;
     uint32_t open_expressions;
     site_list sites;

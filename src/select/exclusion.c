@@ -37,10 +37,13 @@ static bool would_match(const struct marker *marker, const char *name)
     return false;
 }
 
-static const char *matching_macro_behind(const struct marker *marker, const char *text, const struct token *word)
+static const char *matching_macro_behind(const struct marker *marker, const char *text,
+                                         const struct token *word)
 {
     const char *const *name =
-        word->kind == TOKEN_WORD ? (const char *const *)map_find(&marker->macros, text + word->offset, word->length) : NULL;
+        word->kind == TOKEN_WORD
+            ? (const char *const *)map_find(&marker->macros, text + word->offset, word->length)
+            : NULL;
     return name ? *name : NULL;
 }
 
@@ -56,7 +59,8 @@ static void find_macros(struct marker *marker)
             for (struct token word; !behind && lexer_next(&lexer, &word);)
                 behind = matching_macro_behind(marker, macro->definition, &word);
             if (behind)
-                *(const char **)map_slot(&marker->macros, macro->name, strlen(macro->name), sizeof behind) = behind;
+                *(const char **)map_slot(&marker->macros, macro->name, strlen(macro->name), sizeof behind) =
+                    behind;
             has_grown |= behind != NULL;
         }
     }
@@ -90,7 +94,8 @@ static void find_invocations(struct marker *marker, uint32_t file, struct file_m
         const char *name = matching_macro_behind(marker, original->text, &tokens[i]);
         if (!name || !patterns_match(marker->patterns, PATTERN_MACRO, name))
             continue;
-        for (uint32_t line = tokens[i].line, last = tokens[invocation_end(original, i)].line; line <= last; line++)
+        for (uint32_t line = tokens[i].line, last = tokens[invocation_end(original, i)].line; line <= last;
+             line++)
             marks->is_line_marked[line] = true;
     }
 }
@@ -104,11 +109,13 @@ static void mark_places(struct marker *marker, struct span span, struct file_mar
             const char *name = marker->source->files.items[token->file].name;
             marks->is_known = true;
             marks->is_whole = patterns_match(marker->patterns, PATTERN_SOURCE, name);
-            marks->is_whole |= patterns_match(marker->patterns, PATTERN_SOURCE, path_absolute(marker->arena, name));
+            marks->is_whole |=
+                patterns_match(marker->patterns, PATTERN_SOURCE, path_absolute(marker->arena, name));
             if (marker->macros.entries)
                 find_invocations(marker, token->file, marks);
         }
-        marker->is_marked[i] |= marks->is_whole || (token->line < marks->line_count && marks->is_line_marked[token->line]);
+        marker->is_marked[i] |=
+            marks->is_whole || (token->line < marks->line_count && marks->is_line_marked[token->line]);
     }
 }
 
@@ -145,7 +152,8 @@ static bool *find_marks(struct arena *arena, struct originals *originals, functi
     return marker.is_marked;
 }
 
-const bool *exclusion_wanted_headers(struct arena *arena, const struct source *source, const struct patterns *allow)
+const bool *exclusion_wanted_headers(struct arena *arena, const struct source *source,
+                                     const struct patterns *allow)
 {
     bool *is_wanted = ARENA_ARRAY(arena, bool, source->files.count);
     for (size_t i = 0; i < source->files.count && allow->path; i++) {

@@ -51,7 +51,8 @@ static const char *parse_line(struct arena *arena, const char *line, struct patt
         return "the pattern is empty";
     if (pattern->kind != PATTERN_SOURCE && strpbrk(pattern->glob, " \t(),;:=\"'"))
         return "this is not one C name";
-    pattern->suffix_glob = string_format(arena, "*%s", pattern->glob + (string_starts_with(pattern->glob, "./") ? 1 : 0));
+    pattern->suffix_glob =
+        string_format(arena, "*%s", pattern->glob + (string_starts_with(pattern->glob, "./") ? 1 : 0));
     return NULL;
 }
 
@@ -71,8 +72,10 @@ bool patterns_parse(struct arena *arena, const char *bytes, size_t length, struc
             continue;
         const char *problem = parse_line(arena, pattern.written, &pattern);
         if (problem)
-            return FAIL_USAGE(error, "%s:%u: %s: %s\nwrite one of src:FILE, fun:NAME, macro:NAME and call:NAME on each line",
-                              patterns->path, number, problem, pattern.written);
+            return FAIL_USAGE(
+                error,
+                "%s:%u: %s: %s\nwrite one of src:FILE, fun:NAME, macro:NAME and call:NAME on each line",
+                patterns->path, number, problem, pattern.written);
         LIST_PUSH(arena, patterns->list, pattern);
     }
     return true;

@@ -17,7 +17,8 @@ static void reject_at(const struct source *source, function_list functions, cons
     }
 }
 
-void rejection_apply(struct arena *arena, const struct source *source, function_list functions, const char *messages)
+void rejection_apply(struct arena *arena, const struct source *source, function_list functions,
+                     const char *messages)
 {
     /* Warnings are off, so every message that has a place is an error or explains one. */
     char *rest = arena_string(arena, messages);

@@ -4,7 +4,9 @@
 
 #include "syntax/tree.h"
 
-/* Puts an obstacle on each function in which the compiler's messages, `FILE:LINE:...error...`, place an error. */
-void rejection_apply(struct arena *arena, const struct source *source, function_list functions, const char *messages);
+/* Puts an obstacle on each function in which the compiler's messages, `FILE:LINE:...error...`, place an
+ * error. */
+void rejection_apply(struct arena *arena, const struct source *source, function_list functions,
+                     const char *messages);
 
 #endif

@@ -13,7 +13,8 @@ static bool inspects_arguments(const char *name)
     return false;
 }
 
-/* __builtin_expect converts its argument to long, which could change the truth of anything wider or floating. */
+/* __builtin_expect converts its argument to long, which could change the truth of anything wider or floating.
+ */
 static bool keeps_truth(const struct node *call)
 {
     if (call->child_count < 3)
@@ -58,7 +59,8 @@ void build_generic(struct builder *builder, struct node *node, CXCursor cursor, 
     CXType type = clang_getCursorType(cursor);
     cursor_list arms = {0};
     for (size_t i = 1; i < parts.count; i++)
-        if (clang_isExpression(parts.items[i].kind) && clang_equalTypes(clang_getCursorType(parts.items[i]), type))
+        if (clang_isExpression(parts.items[i].kind) &&
+            clang_equalTypes(clang_getCursorType(parts.items[i]), type))
             LIST_PUSH(builder->scratch, arms, parts.items[i]);
     build_operands(builder, node, arms, arms.count > 1 ? SKIP_CONSTRUCT : SKIP_NONE);
     node->kind = NODE_SELECTION;
@@ -68,7 +70,8 @@ static void build_choose(struct builder *builder, struct node *node, cursor_list
 {
     const struct node *test = build_expression(builder, parts.items[0]);
     bool is_known = test->kind == NODE_CONSTANT && test->has_truth;
-    cursor_list arms = {.items = parts.items + (is_known && !test->is_true ? 2 : 1), .count = is_known ? 1 : 2};
+    cursor_list arms = {.items = parts.items + (is_known && !test->is_true ? 2 : 1),
+                        .count = is_known ? 1 : 2};
     build_operands(builder, node, arms, is_known ? SKIP_NONE : SKIP_CONSTRUCT);
     node->kind = NODE_SELECTION;
     node->is_unsettled = !is_known;
@@ -78,7 +81,8 @@ static void build_choose(struct builder *builder, struct node *node, cursor_list
 /* `a ?: b` shows `a` three times. */
 static void build_short_choice(struct builder *builder, struct node *node, cursor_list parts)
 {
-    struct node *operands[] = {build_expression(builder, parts.items[0]), build_expression(builder, parts.items[3])};
+    struct node *operands[] = {build_expression(builder, parts.items[0]),
+                               build_expression(builder, parts.items[3])};
     operands[0]->role = ROLE_TEST;
     operands[1]->role = ROLE_ELSE;
     node->kind = NODE_CHOICE;
@@ -110,7 +114,8 @@ void build_unexposed(struct builder *builder, struct node *node, CXCursor cursor
                !starts_with_word(builder, node, "__")) {
         /* Designators, which are constant, and then the value. */
         node->kind = NODE_INITIALISER;
-        build_operands(builder, node, (cursor_list){.items = &parts.items[parts.count - 1], .count = 1}, SKIP_NONE);
+        build_operands(builder, node, (cursor_list){.items = &parts.items[parts.count - 1], .count = 1},
+                       SKIP_NONE);
     } else if (evaluates_all_operands(builder, node)) {
         build_operands(builder, node, parts, SKIP_NONE);
     } else {

@@ -1,4 +1,5 @@
-/* Which expressions are constant. A wrapped constant is no longer one, so this errs on the side of "constant". */
+/* Which expressions are constant. A wrapped constant is no longer one, so this errs on the side of
+ * "constant". */
 #include "syntax/builder.h"
 
 static bool is_constant(const struct node *node)
@@ -73,7 +74,8 @@ void build_fold(struct node *node, CXCursor cursor)
     for (uint32_t i = 0; i < node->child_count; i++)
         node->is_unsettled |= node->children[i]->is_unsettled;
     /* libclang gives no value for a pointer, but a cast or parentheses keep the truth of one. */
-    bool keeps_truth = node->kind == NODE_PARENTHESES || (node->kind == NODE_CAST && node->type.kind == TYPE_POINTER);
+    bool keeps_truth =
+        node->kind == NODE_PARENTHESES || (node->kind == NODE_CAST && node->type.kind == TYPE_POINTER);
     node->has_truth = keeps_truth && node->children[0]->has_truth;
     node->is_true = keeps_truth && node->children[0]->is_true;
     node->kind = NODE_CONSTANT;

@@ -74,8 +74,10 @@ bool build_has_attribute(struct builder *builder, CXCursor declaration, const ch
             continue;
         struct span span = builder_span(builder, *part);
         enum { SCOPE_TOKENS = 3 }; /* gnu : : */
-        uint32_t word = span.first + (source_token_is(builder->source, span.first + 1, ":") ? SCOPE_TOKENS : 0);
-        if (source_token_is(builder->source, word, name) || source_token_is(builder->source, word, reserved_name))
+        uint32_t word =
+            span.first + (source_token_is(builder->source, span.first + 1, ":") ? SCOPE_TOKENS : 0);
+        if (source_token_is(builder->source, word, name) ||
+            source_token_is(builder->source, word, reserved_name))
             return true;
     }
     return false;
@@ -114,14 +116,16 @@ void build_global(struct builder *builder, CXCursor declaration)
                             build_has_attribute(builder, declaration, "weakref") ||
                             build_has_attribute(builder, declaration, "alias");
     LIST_EACH (pragma, builder->weak_pragmas) {
-        const char *words = string_format(builder->scratch, "weak %s", builder_name(builder->scratch, declaration));
+        const char *words =
+            string_format(builder->scratch, "weak %s", builder_name(builder->scratch, declaration));
         variable->is_elusive |= source_is_pragma(builder->source, *pragma, words);
     }
 }
 
 static bool is_named_like_setjmp(const char *name)
 {
-    static const char *const names[] = {"setjmp", "sigsetjmp", "builtin_setjmp", "vfork", "getcontext", "savectx"};
+    static const char *const names[] = {"setjmp", "sigsetjmp",  "builtin_setjmp",
+                                        "vfork",  "getcontext", "savectx"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (string_equals(name + strspn(name, "_"), names[i]))
             return true;
@@ -140,16 +144,16 @@ const struct callee *build_callee(struct builder *builder, CXCursor declaration)
     callee->effects = EFFECT_CALLS;
     if (!build_has_attribute(builder, declaration, "const"))
         callee->effects |= EFFECT_READS_MEMORY;
-    if (!build_has_attribute(builder, declaration, "const") && !build_has_attribute(builder, declaration, "pure"))
+    if (!build_has_attribute(builder, declaration, "const") &&
+        !build_has_attribute(builder, declaration, "pure"))
         callee->effects |= EFFECT_WRITES_MEMORY;
     if (is_named_like_setjmp(name) || build_has_attribute(builder, declaration, "returns_twice"))
         callee->effects |= EFFECT_RETURNS_TWICE;
     /* libclang declares a builtin that it does not know as `int f()`. */
     CXType type = clang_getCursorType(declaration);
-    callee->is_unknown_builtin = string_starts_with(name, "__builtin_") && type.kind == CXType_FunctionNoProto &&
-                                 clang_getResultType(type).kind == CXType_Int &&
-                                 !string_starts_with(name, "__builtin_is") &&
-                                 !string_starts_with(name, "__builtin_signbit") &&
-                                 !string_equals(name, "__builtin_fpclassify");
+    callee->is_unknown_builtin =
+        string_starts_with(name, "__builtin_") && type.kind == CXType_FunctionNoProto &&
+        clang_getResultType(type).kind == CXType_Int && !string_starts_with(name, "__builtin_is") &&
+        !string_starts_with(name, "__builtin_signbit") && !string_equals(name, "__builtin_fpclassify");
     return callee;
 }

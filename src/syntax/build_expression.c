@@ -62,7 +62,8 @@ static const struct operator_row unary_operators[] = {
 
 static int compare_positions(const void *left, const void *right)
 {
-    uint32_t one = (*(struct node *const *)left)->span.first, other = (*(struct node *const *)right)->span.first;
+    uint32_t one = (*(struct node *const *)left)->span.first,
+             other = (*(struct node *const *)right)->span.first;
     return (one > other) - (one < other);
 }
 
@@ -76,7 +77,8 @@ void build_operands(struct builder *builder, struct node *node, cursor_list part
         struct node *operand = build_expression(builder, *part);
         if (obstacle != SKIP_NONE)
             operand->obstacle = obstacle;
-        is_sorted &= operands.count == 0 || operands.items[operands.count - 1]->span.first < operand->span.first;
+        is_sorted &=
+            operands.count == 0 || operands.items[operands.count - 1]->span.first < operand->span.first;
         LIST_PUSH(builder->scratch, operands, operand);
     }
     if (!is_sorted)
@@ -101,8 +103,8 @@ static cursor_list last_of(cursor_list parts)
     return parts.count == 0 ? parts : (cursor_list){.items = parts.items + parts.count - 1, .count = 1};
 }
 
-static void build_operator(struct builder *builder, struct node *node, struct operator_row row, cursor_list parts,
-                           uint32_t count)
+static void build_operator(struct builder *builder, struct node *node, struct operator_row row,
+                           cursor_list parts, uint32_t count)
 {
     if (build_exactly(builder, node, row.kind, parts, count))
         node->operation = row.operation;
@@ -132,7 +134,8 @@ static void build_member(struct builder *builder, struct node *node, CXCursor cu
         builder->trouble = SKIP_UNPARSED;
     /* A member of a returned structure is a value already, so no conversion marks the read. */
     const struct node *base = node_without_parentheses(node->children[0]);
-    node->is_read = base->kind == NODE_CALL && base->type.kind == TYPE_RECORD && type_is_spellable(node->type);
+    node->is_read =
+        base->kind == NODE_CALL && base->type.kind == TYPE_RECORD && type_is_spellable(node->type);
     if (!clang_Cursor_isBitField(field) || !type_is_integer(node->type))
         return;
     uint8_t width = (uint8_t)clang_getFieldDeclBitWidth(field);
@@ -151,7 +154,8 @@ static void build_cast(struct builder *builder, struct node *node, cursor_list p
     const struct source *source = builder->source;
     for (uint32_t i = node->span.first; i < node->children[0]->span.first; i++) {
         const struct token *token = &source->tokens.items[i];
-        node->type_hash = hash_pair(node->type_hash, hash_bytes(source->text.bytes + token->offset, token->length));
+        node->type_hash =
+            hash_pair(node->type_hash, hash_bytes(source->text.bytes + token->offset, token->length));
         /* The size of a variable-length array in the type is evaluated, but is not in the tree. */
         if (source_token_is(source, i, "[") && source->tokens.items[i + 1].kind != TOKEN_NUMBER)
             node->effects |= EFFECTS_OF_ACTING;
@@ -286,10 +290,12 @@ static void inherit_uncertainty(struct node *node)
 {
     if (has_type_of_operand(node))
         for (uint32_t i = 0; i < node->child_count; i++)
-            node->is_type_uncertain |= node->children[i]->is_type_uncertain && node->children[i]->role != ROLE_TEST;
+            node->is_type_uncertain |=
+                node->children[i]->is_type_uncertain && node->children[i]->role != ROLE_TEST;
     if (node->kind == NODE_STATEMENTS && node->children[0]->child_count > 0) {
         const struct node *block = node->children[0], *last = block->children[block->child_count - 1];
-        node->is_type_uncertain = last->kind == NODE_EXPRESSION_STATEMENT && last->children[0]->is_type_uncertain;
+        node->is_type_uncertain =
+            last->kind == NODE_EXPRESSION_STATEMENT && last->children[0]->is_type_uncertain;
     }
 }
 
@@ -298,12 +304,12 @@ static bool is_undecayed(struct type type)
     return type.kind == TYPE_ARRAY || type.kind == TYPE_OTHER;
 }
 
-/* libclang shows the type of a parameter, and of what is computed from one, as it was written: before arrays and
- * functions became pointers. */
+/* libclang shows the type of a parameter, and of what is computed from one, as it was written: before arrays
+ * and functions became pointers. */
 static void correct_type(struct node *node)
 {
-    bool is_computed = node->kind == NODE_BINARY || node->kind == NODE_ASSIGNMENT || node->kind == NODE_INCREMENT ||
-                       node->kind == NODE_CHOICE || node->kind == NODE_COMMA;
+    bool is_computed = node->kind == NODE_BINARY || node->kind == NODE_ASSIGNMENT ||
+                       node->kind == NODE_INCREMENT || node->kind == NODE_CHOICE || node->kind == NODE_COMMA;
     if (node->kind == NODE_PARENTHESES)
         node->type = node->children[0]->converted;
     else if (node->kind == NODE_VARIABLE ? node->variable->is_parameter && is_undecayed(node->type)
@@ -314,7 +320,8 @@ static void correct_type(struct node *node)
 /* An implicit conversion is an unexposed expression that has no token of its own. */
 static bool is_conversion(CXCursor cursor, cursor_list parts)
 {
-    return cursor.kind == CXCursor_UnexposedExpr && parts.count == 1 && clang_isExpression(parts.items[0].kind) &&
+    return cursor.kind == CXCursor_UnexposedExpr && parts.count == 1 &&
+           clang_isExpression(parts.items[0].kind) &&
            clang_equalLocations(clang_getCursorLocation(cursor), clang_getCursorLocation(parts.items[0]));
 }
 

@@ -37,7 +37,10 @@ static void build_parts(struct builder *builder, struct node *node, enum node_ki
 {
     node_list parts = {0};
     for (size_t i = 0; i < cursors.count && roles[i]; i++)
-        add_part(builder, &parts, cursors.items[i], roles[i] == 'T' ? ROLE_TEST : roles[i] == 'B' ? ROLE_BODY : ROLE_ELSE);
+        add_part(builder, &parts, cursors.items[i],
+                 roles[i] == 'T'   ? ROLE_TEST
+                 : roles[i] == 'B' ? ROLE_BODY
+                                   : ROLE_ELSE);
     adopt_and_extend(builder, node, parts);
     if (parts.count >= 2 && parts.count == cursors.count)
         node->kind = kind;
@@ -140,7 +143,8 @@ static void build_declaration(struct builder *builder, struct node *node, cursor
     builder_adopt(builder, node, declarators.items, declarators.count);
 }
 
-static void build_labelled(struct builder *builder, struct node *node, enum node_kind kind, cursor_list cursors)
+static void build_labelled(struct builder *builder, struct node *node, enum node_kind kind,
+                           cursor_list cursors)
 {
     node->kind = kind;
     node_list parts = {0};

@@ -37,7 +37,8 @@ struct node *builder_node(struct builder *builder, enum node_kind kind, struct s
 /* Gives the node these children, and notes trouble if they do not lie side by side within it. */
 void builder_adopt(struct builder *builder, struct node *node, struct node *const *children, size_t count);
 
-/* Call before building a node's children. If it returns false, do not build them; else decrement `depth` after. */
+/* Call before building a node's children. If it returns false, do not build them; else decrement `depth`
+ * after. */
 bool builder_descend(struct builder *builder);
 
 /* build_declaration.c */

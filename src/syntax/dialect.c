@@ -28,7 +28,8 @@ static bool detect_target(struct arena *arena, const struct source *source, stru
 static const char *standard_flag(struct arena *arena, const struct source *source)
 {
     long version = strtol(source_macro_value(source, "__STDC_VERSION__"), NULL, 10);
-    /* C23's keywords came after the drafts that gcc 12 and clang 14 call c2x, whose stdbool.h defines bool. */
+    /* C23's keywords came after the drafts that gcc 12 and clang 14 call c2x, whose stdbool.h defines bool.
+     */
     bool is_c23 = version > 201710 && !source_defines(source, "bool");
     const char *year = version < 199901 ? "89" : version < 201112 ? "99" : is_c23 ? "23" : "17";
     return string_format(arena, "-std=%s%s", source_defines(source, "__STRICT_ANSI__") ? "c" : "gnu", year);
@@ -40,9 +41,9 @@ static void note_sanitizers(struct arena *arena, const char *list, struct dialec
     for (const char *name = strsep(&rest, ","); name; name = strsep(&rest, ",")) {
         dialect->checks_memory |= string_ends_with(name, "memory");
         dialect->checks_threads |= string_equals(name, "thread");
-        dialect->checks_defined_code |= string_equals(name, "integer") || string_starts_with(name, "unsigned-") ||
-                                        string_starts_with(name, "implicit-") ||
-                                        string_equals(name, "pointer-compare");
+        dialect->checks_defined_code |=
+            string_equals(name, "integer") || string_starts_with(name, "unsigned-") ||
+            string_starts_with(name, "implicit-") || string_equals(name, "pointer-compare");
     }
 }
 
@@ -61,8 +62,8 @@ static bool has_macro_in_pack_pragma(const struct source *source)
     return false;
 }
 
-bool dialect_detect(struct arena *arena, const struct source *source, string_list flags, struct dialect *dialect,
-                    struct error *error)
+bool dialect_detect(struct arena *arena, const struct source *source, string_list flags,
+                    struct dialect *dialect, struct error *error)
 {
     *dialect = (struct dialect){.is_clang = source_defines(source, "__clang__")};
     if (!detect_target(arena, source, dialect))

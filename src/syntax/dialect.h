@@ -16,9 +16,9 @@ struct dialect {
     string_list parser_flags;  /* that make libclang read the text as the real compiler does */
 };
 
-/* `flags` are the compiler's flags that bear on types, syntax or sanitizers. Fails for a target or a pragma that
- * cannot be labelled faithfully. */
-bool dialect_detect(struct arena *arena, const struct source *source, string_list flags, struct dialect *dialect,
-                    struct error *error);
+/* `flags` are the compiler's flags that bear on types, syntax or sanitizers. Fails for a target or a pragma
+ * that cannot be labelled faithfully. */
+bool dialect_detect(struct arena *arena, const struct source *source, string_list flags,
+                    struct dialect *dialect, struct error *error);
 
 #endif

@@ -33,7 +33,8 @@ static unsigned own_effects(const struct node *node)
 {
     unsigned effects = 0;
     if (node->is_read)
-        effects |= (effects_is_private(node) ? 0 : EFFECT_READS_MEMORY) | (node->is_volatile ? EFFECT_VOLATILE : 0);
+        effects |=
+            (effects_is_private(node) ? 0 : EFFECT_READS_MEMORY) | (node->is_volatile ? EFFECT_VOLATILE : 0);
     switch (node->kind) {
     case NODE_ASSIGNMENT:
     case NODE_INCREMENT:
@@ -57,10 +58,61 @@ static unsigned own_effects(const struct node *node)
     }
 }
 
-static bool disturbs(unsigned effects, unsigned other)
+static const struct node *array_of(const struct node *place)
 {
-    return ((effects & EFFECT_WRITES_MEMORY) && (other & (EFFECT_READS_MEMORY | EFFECT_WRITES_MEMORY))) ||
-           (effects & other & EFFECT_VOLATILE);
+    return place->kind == NODE_ELEMENT && place->children[0]->type.kind == TYPE_ARRAY ? place->children[0]
+                                                                                      : NULL;
+}
+
+/* False for two variables, elements of two arrays, and elements of one array at two constant indexes. */
+static bool may_overlap(const struct node *one, const struct node *other)
+{
+    const struct variable *first = node_variable(array_of(one) ? array_of(one) : one);
+    const struct variable *second = node_variable(array_of(other) ? array_of(other) : other);
+    if (first != second)
+        return !first || !second || first->is_elusive || second->is_elusive;
+    if (!first || !array_of(one) || !array_of(other) || !node_equals(array_of(one), array_of(other)))
+        return true;
+    const struct node *index = one->children[1], *other_index = other->children[1];
+    return !index->has_value || !other_index->has_value || index->value == other_index->value;
+}
+
+static const struct node *target_of(const struct node *node)
+{
+    bool is_store = node->kind == NODE_ASSIGNMENT || node->kind == NODE_INCREMENT;
+    return is_store && !effects_is_private(node->children[0]) ? node_without_parentheses(node->children[0])
+                                                              : NULL;
+}
+
+static bool may_access(const struct node *node, const struct node *place)
+{
+    const struct node *accessed = node->is_read && !effects_is_private(node) ? node : target_of(node);
+    bool may = node->kind == NODE_SELECTION || (accessed && may_overlap(accessed, place));
+    for (uint32_t i = 0; i < node->child_count && !may; i++)
+        may = may_access(node->children[i], place);
+    return may;
+}
+
+static bool stores_into(const struct node *node, const struct node *other)
+{
+    bool does = target_of(node) && may_access(other, target_of(node));
+    for (uint32_t i = 0; i < node->child_count && !does; i++)
+        does = stores_into(node->children[i], other);
+    return does;
+}
+
+static bool disturbs(const struct node *node, const struct node *other)
+{
+    /* Comparing each store with each access is quadratic. */
+    enum { MOST_COMPARED_TOKENS = 2000 };
+    if (node->effects & other->effects & EFFECT_VOLATILE)
+        return true;
+    if (!(node->effects & EFFECT_WRITES_MEMORY) ||
+        !(other->effects & (EFFECT_READS_MEMORY | EFFECT_WRITES_MEMORY)))
+        return false;
+    struct span both = node->parent->span;
+    return ((node->effects | other->effects) & EFFECT_CALLS) ||
+           both.end - both.first > MOST_COMPARED_TOKENS || stores_into(node, other);
 }
 
 /* gcc's folder reorders operators freely, even across a comma, but never moves anything out of a call. */
@@ -79,7 +131,7 @@ static void find_order_conflict(struct node *node, const struct dialect *dialect
     if (node->kind != NODE_BINARY && node->kind != NODE_ELEMENT && node->kind != NODE_ASSIGNMENT)
         return;
     struct node *left = node->children[0], *right = node->children[1];
-    if (!disturbs(left->effects, right->effects) && !disturbs(right->effects, left->effects))
+    if (!disturbs(left, right) && !disturbs(right, left))
         return;
     /* Both compilers evaluate the right side of an assignment first, unless the left side acts. */
     if (node->kind == NODE_ASSIGNMENT && !(left->effects & EFFECTS_OF_ACTING))

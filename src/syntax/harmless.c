@@ -69,9 +69,9 @@ bool harmless_if(struct arena *arena, const struct node *node, read_list *needs)
     case NODE_UNARY:
     case NODE_BINARY:
         /* Pointer arithmetic can leave the object. */
-        if (!node_is_comparison(node) && (node->type.kind == TYPE_POINTER ||
-                                          node->children[0]->converted.kind == TYPE_POINTER ||
-                                          !range_is_always_defined(node)))
+        if (!node_is_comparison(node) &&
+            (node->type.kind == TYPE_POINTER || node->children[0]->converted.kind == TYPE_POINTER ||
+             !range_is_always_defined(node)))
             return false;
         break;
     case NODE_PARENTHESES:

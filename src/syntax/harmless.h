@@ -6,8 +6,8 @@
 
 typedef LIST(const struct node *) read_list;
 
-/* False if evaluating the expression could call, write, trap, overflow or raise a floating-point flag. Otherwise
- * adds to `needs` the reads that are harmless only when the program has just made them itself. */
+/* False if evaluating the expression could call, write, trap, overflow or raise a floating-point flag.
+ * Otherwise adds to `needs` the reads that are harmless only when the program has just made them itself. */
 bool harmless_if(struct arena *arena, const struct node *expression, read_list *needs);
 
 /* Whether every evaluation of the expression reads this lvalue. */

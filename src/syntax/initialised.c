@@ -70,11 +70,13 @@ static void record(local_set set, const struct variable *variable, bool has_valu
     if (!is_tracked(variable))
         return;
     uint64_t bit = UINT64_C(1) << (variable->index % 64);
-    set[variable->index / 64] = has_value ? set[variable->index / 64] | bit : set[variable->index / 64] & ~bit;
+    set[variable->index / 64] =
+        has_value ? set[variable->index / 64] | bit : set[variable->index / 64] & ~bit;
 }
 
 /* Adds an edge into a place that the walk may already have passed, and returns what holds there. */
-static local_set add_edge(struct flow *flow, struct map *places, const void *key, size_t size, const uint64_t *set)
+static local_set add_edge(struct flow *flow, struct map *places, const void *key, size_t size,
+                          const uint64_t *set)
 {
     local_set *place = (local_set *)map_slot(places, key, size, sizeof *place);
     if (!*place)
@@ -108,7 +110,8 @@ static local_set visit_test(struct flow *flow, struct node *node, local_set set)
             fill(flow, node->is_true ? if_false : set, 0xff);
         return if_false;
     }
-    local_set left_false = visit_test(flow, node->children[0], set), outer = flow->if_skipped, if_false = NULL;
+    local_set left_false = visit_test(flow, node->children[0], set), outer = flow->if_skipped,
+              if_false = NULL;
     if (!outer) {
         flow->if_skipped = copy(flow, set);
         meet(flow, flow->if_skipped, left_false);
@@ -166,7 +169,8 @@ static void visit_switch(struct flow *flow, const struct node *node, local_set s
     visit_part(flow, node, ROLE_TEST, set);
     bool has_default = false;
     struct jump_targets outer = flow->targets;
-    flow->targets = (struct jump_targets){unreachable(flow), outer.after_continue, copy(flow, set), &has_default};
+    flow->targets =
+        (struct jump_targets){unreachable(flow), outer.after_continue, copy(flow, set), &has_default};
     fill(flow, set, 0xff);
     visit_part(flow, node, ROLE_BODY, set);
     meet(flow, set, flow->targets.after_break);

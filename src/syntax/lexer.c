@@ -48,7 +48,8 @@ static bool skip_comment(struct lexer *lexer)
         return false;
     bool is_block = peek(lexer, 1) == '*';
     advance(lexer, 2);
-    while (!at_end(lexer) && (is_block ? peek(lexer, 0) != '*' || peek(lexer, 1) != '/' : peek(lexer, 0) != '\n'))
+    while (!at_end(lexer) &&
+           (is_block ? peek(lexer, 0) != '*' || peek(lexer, 1) != '/' : peek(lexer, 0) != '\n'))
         if (!skip_splice(lexer))
             advance(lexer, 1);
     advance(lexer, is_block ? 2 : 0);
@@ -87,7 +88,8 @@ static bool skip_raw_string(struct lexer *lexer, size_t word)
     size_t prefix = lexer->at - word;
     const char *text = lexer->text + word;
     if (peek(lexer, 0) != '"' || text[prefix - 1] != 'R' ||
-        !(prefix == 1 || (prefix == 2 && strchr("LuU", text[0])) || (prefix == 3 && memcmp(text, "u8", 2) == 0)))
+        !(prefix == 1 || (prefix == 2 && strchr("LuU", text[0])) ||
+          (prefix == 3 && memcmp(text, "u8", 2) == 0)))
         return false;
     char closing[LONGEST_DELIMITER + 2] = ")";
     size_t length = 1;
@@ -142,7 +144,8 @@ static enum token_kind skip_token(struct lexer *lexer)
 struct lexer lexer_start(const char *text, size_t length)
 {
     bool has_mark = length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0;
-    return (struct lexer){.text = text, .length = length, .at = has_mark ? 3 : 0, .line = 1, .is_line_start = true};
+    return (struct lexer){
+        .text = text, .length = length, .at = has_mark ? 3 : 0, .line = 1, .is_line_start = true};
 }
 
 bool lexer_next(struct lexer *lexer, struct token *token)

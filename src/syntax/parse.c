@@ -10,14 +10,10 @@ static const char unit_name[] = "finecov-input.c";
 
 /* Makes gcc's headers readable to clang. */
 static const char *const gcc_flags[] = {
-    "-D_Float32=float",
-    "-D_Float64=double",
-    "-D_Float32x=double",
-    "-D_Float64x=long double",
-    "-D__float80=long double",
-    "-D__malloc__(...)=__malloc__",
-    "-D_Fc_aq_=volatile",
-    "-D_Fc_as_(...)=__typeof__(__VA_ARGS__) volatile",
+    "-D_Float32=float",        "-D_Float64=double",
+    "-D_Float32x=double",      "-D_Float64x=long double",
+    "-D__float80=long double", "-D__malloc__(...)=__malloc__",
+    "-D_Fc_aq_=volatile",      "-D_Fc_as_(...)=__typeof__(__VA_ARGS__) volatile",
 };
 
 /* gcc's stdatomic.h applies builtins to _Atomic objects, which clang refuses. To us atomic is as good as
@@ -28,7 +24,8 @@ static const char *without_atomics(struct arena *arena, const struct source *sou
     for (uint32_t i = 0; i < source->tokens.count; i++) {
         const struct token *token = &source->tokens.items[i];
         if (source_token_is(source, i, "_Atomic"))
-            memcpy(text + token->offset, source_token_is(source, i + 1, "(") ? "_Fc_as_" : "_Fc_aq_", token->length);
+            memcpy(text + token->offset, source_token_is(source, i + 1, "(") ? "_Fc_as_" : "_Fc_aq_",
+                   token->length);
     }
     return text;
 }
@@ -45,7 +42,8 @@ static CXTranslationUnit parse_text(struct arena *arena, CXIndex index, const st
         for (size_t i = 0; i < COUNT_OF(gcc_flags); i++)
             strings_add(arena, &flags, gcc_flags[i]);
         strings_add(arena, &flags,
-                    dialect->architecture == ARCHITECTURE_AARCH64 ? "-D_Float128=long double" : "-D_Float128=__float128");
+                    dialect->architecture == ARCHITECTURE_AARCH64 ? "-D_Float128=long double"
+                                                                  : "-D_Float128=__float128");
         file.Contents = without_atomics(arena, source);
     }
     CXTranslationUnit unit = NULL;
@@ -83,7 +81,8 @@ static void build_function(struct builder *builder, CXCursor cursor, const uint3
         function->body = builder_node(builder, NODE_BLOCK, function->span);
         builder->trouble = SKIP_UNPARSED;
     }
-    /* An error in an attribute before the name is one that gcc does not have, and says nothing of the body. */
+    /* An error in an attribute before the name is one that gcc does not have, and says nothing of the body.
+     */
     uint32_t name = source_token_at(builder->source, builder_offset(clang_getCursorLocation(cursor)));
     if (errors_before[function->span.end] != errors_before[name])
         builder->trouble = SKIP_UNPARSED;
@@ -133,8 +132,11 @@ static void build_functions(struct builder *builder, CXTranslationUnit unit, con
 bool parse_functions(struct arena *arena, const struct source *source, const struct dialect *dialect,
                      const bool *wants_header, function_list *functions, struct error *error)
 {
-    struct builder builder = {
-        .arena = arena, .scratch = arena_new(), .source = source, .variables.arena = arena, .callees.arena = arena};
+    struct builder builder = {.arena = arena,
+                              .scratch = arena_new(),
+                              .source = source,
+                              .variables.arena = arena,
+                              .callees.arena = arena};
     CXIndex index = clang_createIndex(0, 0);
     CXTranslationUnit unit = parse_text(builder.scratch, index, source, dialect);
     if (unit) {

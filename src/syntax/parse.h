@@ -8,8 +8,9 @@
 /* A function whose statements and expressions nest deeper than this is skipped. */
 enum { PARSE_DEEPEST_TREE = 4000 };
 
-/* Gives every function defined outside system headers, and those inside them for which `wants_header` (which may
- * be NULL) says so, with all facts filled in. A function that libclang cannot read has an obstacle on its body. */
+/* Gives every function defined outside system headers, and those inside them for which `wants_header` (which
+ * may be NULL) says so, with all facts filled in. A function that libclang cannot read has an obstacle on its
+ * body. */
 bool parse_functions(struct arena *arena, const struct source *source, const struct dialect *dialect,
                      const bool *wants_header, function_list *functions, struct error *error);
 

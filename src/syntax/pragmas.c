@@ -9,12 +9,15 @@ static const struct {
     const char *words;
     enum binding binding;
 } pragmas[] = {
-    {"omp barrier", BINDS_NOTHING},    {"omp flush", BINDS_NOTHING},        {"omp taskwait", BINDS_NOTHING},
-    {"omp taskyield", BINDS_NOTHING},  {"omp cancel", BINDS_NOTHING},       {"omp cancellation", BINDS_NOTHING},
-    {"omp declare", BINDS_NOTHING},    {"omp threadprivate", BINDS_NOTHING}, {"omp", BINDS_PARALLEL_CODE},
-    {"acc", BINDS_RIGID_CODE},         {"GCC unroll", BINDS_STATEMENT},     {"GCC ivdep", BINDS_STATEMENT},
-    {"GCC novector", BINDS_STATEMENT}, {"clang loop", BINDS_STATEMENT},     {"unroll", BINDS_STATEMENT},
-    {"nounroll", BINDS_STATEMENT},     {"unroll_and_jam", BINDS_STATEMENT}, {"nounroll_and_jam", BINDS_STATEMENT},
+    {"omp barrier", BINDS_NOTHING},      {"omp flush", BINDS_NOTHING},
+    {"omp taskwait", BINDS_NOTHING},     {"omp taskyield", BINDS_NOTHING},
+    {"omp cancel", BINDS_NOTHING},       {"omp cancellation", BINDS_NOTHING},
+    {"omp declare", BINDS_NOTHING},      {"omp threadprivate", BINDS_NOTHING},
+    {"omp", BINDS_PARALLEL_CODE},        {"acc", BINDS_RIGID_CODE},
+    {"GCC unroll", BINDS_STATEMENT},     {"GCC ivdep", BINDS_STATEMENT},
+    {"GCC novector", BINDS_STATEMENT},   {"clang loop", BINDS_STATEMENT},
+    {"unroll", BINDS_STATEMENT},         {"nounroll", BINDS_STATEMENT},
+    {"unroll_and_jam", BINDS_STATEMENT}, {"nounroll_and_jam", BINDS_STATEMENT},
 };
 
 static bool mentions(const struct source *source, uint32_t index, const char *word)
@@ -69,7 +72,8 @@ void pragmas_bind(const struct source *source, struct node *statement)
             continue;
         statement->span.first = i;
         strongest = binding > strongest ? binding : strongest;
-        is_nest |= mentions(source, i, "collapse") || mentions(source, i, "ordered") || mentions(source, i, "tile");
+        is_nest |=
+            mentions(source, i, "collapse") || mentions(source, i, "ordered") || mentions(source, i, "tile");
     }
     if (strongest == BINDS_PARALLEL_CODE && statement->kind == NODE_FOR)
         mark_parallel_loop(statement, is_nest);

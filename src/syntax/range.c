@@ -5,7 +5,8 @@ enum { DEEPEST_OPERAND = 8 };
 
 __extension__ typedef __int128 wide;
 
-/* Holds any value of up to 64 bits. A 128-bit type gets bounds beyond those, with which nothing can be proved. */
+/* Holds any value of up to 64 bits. A 128-bit type gets bounds beyond those, with which nothing can be
+ * proved. */
 struct range {
     wide low, high;
 };
@@ -68,7 +69,8 @@ static struct range apply(enum operation operation, struct range left, struct ra
     case OP_DIVIDE:
         return is_natural && right.low > 0 ? (struct range){0, left.high / right.low} : of_type(type);
     case OP_REMAINDER:
-        return right.low > 0 ? (struct range){left.low < 0 ? 1 - right.high : 0, right.high - 1} : of_type(type);
+        return right.low > 0 ? (struct range){left.low < 0 ? 1 - right.high : 0, right.high - 1}
+                             : of_type(type);
     case OP_BIT_AND:
         if (right.low >= 0 && (left.low < 0 || right.high < left.high))
             return (struct range){0, right.high};
@@ -96,8 +98,8 @@ static struct range of_node(const struct node *node, unsigned depth)
     else if (node->kind == NODE_PARENTHESES || node->kind == NODE_CAST)
         range = of_node(node->children[0], depth + 1);
     else if (node->kind == NODE_BINARY && type_is_integer(node->children[0]->converted))
-        range = apply(node->operation, of_node(node->children[0], depth + 1), of_node(node->children[1], depth + 1),
-                      node->type);
+        range = apply(node->operation, of_node(node->children[0], depth + 1),
+                      of_node(node->children[1], depth + 1), node->type);
     return convert(convert(range, node->type), node->converted);
 }
 
@@ -116,11 +118,13 @@ bool range_is_always_defined(const struct node *node)
     switch (node->operation) {
     case OP_DIVIDE:
     case OP_REMAINDER:
-        return !contains(right, 0) && !(type.is_signed && contains(right, -1) && left.low <= of_type(type).low);
+        return !contains(right, 0) &&
+               !(type.is_signed && contains(right, -1) && left.low <= of_type(type).low);
     case OP_SHIFT_RIGHT:
         return is_shift_count(right, type);
     case OP_SHIFT_LEFT:
-        return is_shift_count(right, type) && (!type.is_signed || fits(apply(OP_SHIFT_LEFT, left, right, type), type));
+        return is_shift_count(right, type) &&
+               (!type.is_signed || fits(apply(OP_SHIFT_LEFT, left, right, type), type));
     case OP_ADD:
     case OP_SUBTRACT:
     case OP_MULTIPLY:

@@ -1,7 +1,5 @@
 #include "syntax/skip.h"
 
-#include "base/text.h"
-
 static const struct {
     const char *name, *meaning;
 } reasons[SKIP_COUNT] = {
@@ -18,12 +16,4 @@ const char *skip_name(enum skip skip)
 const char *skip_meaning(enum skip skip)
 {
     return reasons[skip].meaning;
-}
-
-enum skip skip_named(const char *name)
-{
-    for (enum skip skip = SKIP_NONE + 1; skip < SKIP_COUNT; skip++)
-        if (string_equals(reasons[skip].name, name))
-            return skip;
-    return SKIP_NONE;
 }

@@ -2,24 +2,23 @@
 #ifndef FINECOV_SYNTAX_SKIP_H
 #define FINECOV_SYNTAX_SKIP_H
 
-#include <stdbool.h>
-
 /* The names appear in logs and in JSON, so they never change. */
-#define SKIP_REASONS(ROW)                                                                                   \
-    ROW(SKIP_EXCLUDED, "excluded", "left out by FINECOV_ALLOW or FINECOV_DENY")                             \
-    ROW(SKIP_UNPARSED, "unparsed-function", "libclang does not understand the function")                    \
-    ROW(SKIP_REJECTED, "rejected-function", "the compiler rejected the function once it had labels")        \
-    ROW(SKIP_NAKED, "naked-function", "a naked function can hold nothing but assembly")                     \
-    ROW(SKIP_ORDER, "evaluation-order", "one operand may write what the other reads, and gcc picks the order") \
-    ROW(SKIP_RETURNS_TWICE, "returns-twice", "the expression calls setjmp, vfork or their kin")             \
-    ROW(SKIP_CONSTANT, "decided-by-constants", "the compiler may rely on folding the decision away")        \
-    ROW(SKIP_TYPE, "operand-type", "a vector, an unusual number type, or one that compilers disagree on")   \
-    ROW(SKIP_STORE, "assignment-target", "the old value of the target cannot be read a second time")        \
-    ROW(SKIP_OPENMP, "openmp", "an OpenMP or OpenACC pragma fixes the form of the code")                    \
-    ROW(SKIP_ASSEMBLY, "asm-operand", "the constraint may need a constant or an lvalue")                    \
-    ROW(SKIP_CONSTRUCT, "unknown-construct", "it is not known whether or how the expression is evaluated")  \
-    ROW(SKIP_NESTING, "nesting", "labels would nest brackets deeper than clang allows")                     \
-    ROW(SKIP_CONDITIONS, "too-many-conditions", "the decision has more than 128 conditions")                \
+#define SKIP_REASONS(ROW)                                                                                  \
+    ROW(SKIP_EXCLUDED, "excluded", "left out by FINECOV_ALLOW or FINECOV_DENY")                            \
+    ROW(SKIP_UNPARSED, "unparsed-function", "libclang does not understand the function")                   \
+    ROW(SKIP_REJECTED, "rejected-function", "the compiler rejected the function once it had labels")       \
+    ROW(SKIP_NAKED, "naked-function", "a naked function can hold nothing but assembly")                    \
+    ROW(SKIP_ORDER, "evaluation-order",                                                                    \
+        "one operand may write what the other reads, and gcc picks the order")                             \
+    ROW(SKIP_RETURNS_TWICE, "returns-twice", "the expression calls setjmp, vfork or their kin")            \
+    ROW(SKIP_CONSTANT, "decided-by-constants", "the compiler may rely on folding the decision away")       \
+    ROW(SKIP_TYPE, "operand-type", "a vector, an unusual number type, or one that compilers disagree on")  \
+    ROW(SKIP_STORE, "assignment-target", "the old value of the target cannot be read a second time")       \
+    ROW(SKIP_OPENMP, "openmp", "an OpenMP or OpenACC pragma fixes the form of the code")                   \
+    ROW(SKIP_ASSEMBLY, "asm-operand", "the constraint may need a constant or an lvalue")                   \
+    ROW(SKIP_CONSTRUCT, "unknown-construct", "it is not known whether or how the expression is evaluated") \
+    ROW(SKIP_NESTING, "nesting", "labels would nest brackets deeper than clang allows")                    \
+    ROW(SKIP_CONDITIONS, "too-many-conditions", "the decision has more than 128 conditions")               \
     ROW(SKIP_SANITIZER, "sanitizer", "the sanitizer in use could report the label itself")
 
 enum skip {
@@ -32,8 +31,5 @@ enum skip {
 
 const char *skip_name(enum skip skip);
 const char *skip_meaning(enum skip skip);
-
-/* SKIP_NONE if no reason has this name. */
-enum skip skip_named(const char *name);
 
 #endif

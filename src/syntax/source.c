@@ -105,9 +105,10 @@ static void read_marker(struct reader *reader, const struct token *directive, st
 
     /* The first marker names the main file, and under gcc -g the second names the working folder. */
     struct source *source = reader->source;
-    bool is_head = source->tokens.count == 0 &&
-                   (reader->markers == 0 || (reader->markers == 1 && source->text.length == source->head_length &&
-                                             string_ends_with(source->files.items[reader->file].name, "//")));
+    bool is_head =
+        source->tokens.count == 0 &&
+        (reader->markers == 0 || (reader->markers == 1 && source->text.length == source->head_length &&
+                                  string_ends_with(source->files.items[reader->file].name, "//")));
     reader->markers++;
     if (!is_head && !changes_file)
         return;
@@ -125,10 +126,12 @@ static void read_definition(struct reader *reader, struct lexer *lexer)
     if (!lexer_next(lexer, &name))
         return;
     struct source *source = reader->source;
-    struct macro macro = {.name = arena_copy(reader->arena, reader->input + name.offset, name.length),
-                          .definition = arena_copy(reader->arena, reader->input + lexer->at, lexer->length - lexer->at)};
+    struct macro macro = {
+        .name = arena_copy(reader->arena, reader->input + name.offset, name.length),
+        .definition = arena_copy(reader->arena, reader->input + lexer->at, lexer->length - lexer->at)};
     LIST_PUSH(reader->arena, source->macros, macro);
-    const char **first = (const char **)map_slot(&source->macro_names, macro.name, name.length, sizeof *first);
+    const char **first =
+        (const char **)map_slot(&source->macro_names, macro.name, name.length, sizeof *first);
     if (!*first)
         *first = macro.definition;
 }
@@ -194,7 +197,8 @@ static bool consume_directive(struct reader *reader, const struct token *directi
     return true;
 }
 
-bool source_read(struct arena *arena, const char *bytes, size_t length, struct source *source, struct error *error)
+bool source_read(struct arena *arena, const char *bytes, size_t length, struct source *source,
+                 struct error *error)
 {
     *source = (struct source){.text.arena = arena, .macro_names.arena = arena};
     struct reader reader = {.arena = arena, .source = source, .input = bytes, .file_indexes.arena = arena};
@@ -225,7 +229,8 @@ const char *source_macro_value(const struct source *source, const char *macro)
 
 bool source_token_is(const struct source *source, uint32_t index, const char *spelling)
 {
-    return index < source->tokens.count && token_is(source->text.bytes, &source->tokens.items[index], spelling);
+    return index < source->tokens.count &&
+           token_is(source->text.bytes, &source->tokens.items[index], spelling);
 }
 
 uint32_t source_token_at(const struct source *source, size_t offset)
@@ -252,7 +257,8 @@ bool source_is_pragma(const struct source *source, uint32_t index, const char *w
         return false;
     while (*words) {
         size_t length = strcspn(words, " ");
-        if (!lexer_next(&lexer, &word) || word.length != length || memcmp(text + word.offset, words, length) != 0)
+        if (!lexer_next(&lexer, &word) || word.length != length ||
+            memcmp(text + word.offset, words, length) != 0)
             return false;
         words += length + (words[length] == ' ');
     }

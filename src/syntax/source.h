@@ -22,7 +22,8 @@ struct macro {
 };
 
 struct source {
-    /* The same program without macro definitions, comments and needless line markers. Tokens point into it. */
+    /* The same program without macro definitions, comments and needless line markers. Tokens point into it.
+     */
     struct text text;
     size_t head_length;             /* of the first line markers, which have to stay first */
     LIST(struct token) tokens;      /* pragmas are tokens; line markers are not */
@@ -37,7 +38,8 @@ struct span {
 };
 
 /* There must be at most SOURCE_MOST_BYTES. */
-bool source_read(struct arena *arena, const char *bytes, size_t length, struct source *source, struct error *error);
+bool source_read(struct arena *arena, const char *bytes, size_t length, struct source *source,
+                 struct error *error);
 
 /* Whether the macro was defined at any point. */
 bool source_defines(const struct source *source, const char *macro);

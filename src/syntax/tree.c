@@ -3,12 +3,14 @@
 const char *operation_spelling(enum operation operation)
 {
     static const char *const spellings[OP_COUNT] = {
-        [OP_NONE] = "",          [OP_ADD] = "+",           [OP_SUBTRACT] = "-",    [OP_MULTIPLY] = "*",
-        [OP_DIVIDE] = "/",       [OP_REMAINDER] = "%",     [OP_SHIFT_LEFT] = "<<", [OP_SHIFT_RIGHT] = ">>",
-        [OP_BIT_AND] = "&",      [OP_BIT_OR] = "|",        [OP_BIT_XOR] = "^",     [OP_LESS] = "<",
-        [OP_LESS_EQUAL] = "<=",  [OP_GREATER] = ">",       [OP_GREATER_EQUAL] = ">=", [OP_EQUAL] = "==",
-        [OP_NOT_EQUAL] = "!=",   [OP_AND] = "&&",          [OP_OR] = "||",         [OP_NEGATE] = "-",
-        [OP_PLUS] = "+",         [OP_COMPLEMENT] = "~",
+        [OP_NONE] = "",         [OP_ADD] = "+",          [OP_SUBTRACT] = "-",
+        [OP_MULTIPLY] = "*",    [OP_DIVIDE] = "/",       [OP_REMAINDER] = "%",
+        [OP_SHIFT_LEFT] = "<<", [OP_SHIFT_RIGHT] = ">>", [OP_BIT_AND] = "&",
+        [OP_BIT_OR] = "|",      [OP_BIT_XOR] = "^",      [OP_LESS] = "<",
+        [OP_LESS_EQUAL] = "<=", [OP_GREATER] = ">",      [OP_GREATER_EQUAL] = ">=",
+        [OP_EQUAL] = "==",      [OP_NOT_EQUAL] = "!=",   [OP_AND] = "&&",
+        [OP_OR] = "||",         [OP_NEGATE] = "-",       [OP_PLUS] = "+",
+        [OP_COMPLEMENT] = "~",
     };
     return spellings[operation];
 }
@@ -108,8 +110,9 @@ bool node_equals(const struct node *left, const struct node *right)
 {
     left = node_without_parentheses(left);
     right = node_without_parentheses(right);
-    if (left->kind != right->kind || left->operation != right->operation || left->type.kind != right->type.kind ||
-        left->child_count != right->child_count || !is_same_leaf(left, right))
+    if (left->kind != right->kind || left->operation != right->operation ||
+        left->type.kind != right->type.kind || left->child_count != right->child_count ||
+        !is_same_leaf(left, right))
         return false;
     for (uint32_t i = 0; i < left->child_count; i++)
         if (!node_equals(left->children[i], right->children[i]))

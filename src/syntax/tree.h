@@ -1,6 +1,6 @@
 /* Our own syntax tree: the evaluated code of each function, with types and the facts that safety rests on.
- * Unevaluated operands are absent, a constant expression is one leaf, and implicit conversions are folded into
- * the node that they convert. */
+ * Unevaluated operands are absent, a constant expression is one leaf, and implicit conversions are folded
+ * into the node that they convert. */
 #ifndef FINECOV_SYNTAX_TREE_H
 #define FINECOV_SYNTAX_TREE_H
 
@@ -97,27 +97,27 @@ enum effect {
 };
 
 struct variable {
-    bool is_local;     /* automatic, parameters included */
+    bool is_local; /* automatic, parameters included */
     bool is_parameter;
-    bool is_escaped;   /* a local whose address is taken, or may be */
-    bool is_defined;   /* of static storage, and defined in this file */
-    bool is_elusive;   /* weak, an alias or thread-local: there may be no plain object behind the name */
-    uint32_t index;    /* among its function's locals */
-    int64_t elements;  /* of an array of known size, else 0 */
+    bool is_escaped;  /* a local whose address is taken, or may be */
+    bool is_defined;  /* of static storage, and defined in this file */
+    bool is_elusive;  /* weak, an alias or thread-local: there may be no plain object behind the name */
+    uint32_t index;   /* among its function's locals */
+    int64_t elements; /* of an array of known size, else 0 */
 };
 
 struct node {
     struct node *parent;
     struct node **children; /* in source order, and never overlapping */
     uint32_t child_count;
-    struct span span;       /* a statement's includes its semicolon, and the pragmas and attributes bound to it */
+    struct span span; /* a statement's includes its semicolon, and the pragmas and attributes bound to it */
     enum node_kind kind;
     enum node_role role;
     enum operation operation;
-    enum skip obstacle;     /* no site at or below this node may get labels */
+    enum skip obstacle; /* no site at or below this node may get labels */
     struct type type;
-    struct type converted;  /* the type that the context converts it to */
-    unsigned effects;       /* of the node and all below it */
+    struct type converted; /* the type that the context converts it to */
+    unsigned effects;      /* of the node and all below it */
     union {
         struct variable *variable; /* NODE_VARIABLE, NODE_DECLARATOR */
         const char *name;          /* NODE_MEMBER, NODE_FUNCTION, NODE_LABEL, NODE_GOTO */
@@ -131,11 +131,11 @@ struct node {
     bool is_volatile : 1;            /* or atomic */
     bool is_unaddressable : 1;       /* a bit-field, or an element of a vector */
     bool is_type_uncertain : 1;      /* the real compiler may give it another type than libclang does */
-    bool is_initialised : 1;         /* a local that surely has a value here, even if the condition is skipped */
-    bool is_order_fragile : 1;       /* wrapping this node could change the order of unsequenced effects */
-    bool has_order_conflict : 1;     /* so could fixing the order of its operands */
-    bool is_pinned : 1;              /* a statement before which nothing may be inserted */
-    bool is_parallel : 1;            /* a statement that several threads may run in one call of the function */
+    bool is_initialised : 1;     /* a local that surely has a value here, even if the condition is skipped */
+    bool is_order_fragile : 1;   /* wrapping this node could change the order of unsequenced effects */
+    bool has_order_conflict : 1; /* so could fixing the order of its operands */
+    bool is_pinned : 1;          /* a statement before which nothing may be inserted */
+    bool is_parallel : 1;        /* a statement that several threads may run in one call of the function */
 };
 
 struct function {

@@ -24,9 +24,10 @@ void log_add_counts(struct text *json, const struct tally *tally)
         const struct criterion_tally *counts = &tally->criteria[criterion];
         if (counts->candidates == 0)
             continue;
-        text_add_format(json, "%s\"%s\": {\"labels\": %zu, \"candidates\": %zu, \"labelled\": %zu, \"capped\": %zu, ",
-                        separator, criterion_name(criterion), counts->labels, counts->candidates, counts->labelled,
-                        counts->capped);
+        text_add_format(
+            json, "%s\"%s\": {\"labels\": %zu, \"candidates\": %zu, \"labelled\": %zu, \"capped\": %zu, ",
+            separator, criterion_name(criterion), counts->labels, counts->candidates, counts->labelled,
+            counts->capped);
         add_skipped(json, counts);
         text_add(json, "}");
         separator = ", ";
@@ -39,8 +40,9 @@ const char *log_format(struct arena *arena, const struct log_entry *entry)
     struct text json = {.arena = arena};
     text_add(&json, "{\"file\": ");
     text_add_json(&json, entry->file);
-    text_add_format(&json, ", \"language\": \"%s\", \"labels\": %zu, \"infeasible\": 0, \"retired\": 0, \"fallback\": ",
-                    entry->is_other_language ? "c++" : "c", tally_total(&entry->tally).labels);
+    text_add_format(
+        &json, ", \"language\": \"%s\", \"labels\": %zu, \"infeasible\": 0, \"retired\": 0, \"fallback\": ",
+        entry->is_other_language ? "c++" : "c", tally_total(&entry->tally).labels);
     if (entry->fallback)
         text_add_json(&json, entry->fallback);
     else

@@ -13,7 +13,8 @@ const char *settings_variable(const char *name)
 
 bool settings_parse_mode(const char *name, const char *origin, enum mode *mode, struct error *error)
 {
-    static const char *const names[] = {[MODE_GUIDE] = "guide", [MODE_MEASURE] = "measure", [MODE_OFF] = "off"};
+    static const char *const names[] = {
+        [MODE_GUIDE] = "guide", [MODE_MEASURE] = "measure", [MODE_OFF] = "off"};
     for (*mode = MODE_GUIDE; name && strcasecmp(name, names[*mode]) != 0; ++*mode)
         if (*mode == MODE_OFF)
             return FAIL_USAGE(error, "unknown mode '%s' in %s\nchoose guide, measure or off", name, origin);
@@ -32,12 +33,14 @@ static bool read_list(struct arena *arena, const char *name, struct patterns *pa
 {
     const char *path = settings_variable(name);
     if (path && !file_exists(path))
-        return FAIL(error, "%s names %s, which does not exist\ngive an absolute path, since builds change folders", name,
-                    path);
+        return FAIL(error,
+                    "%s names %s, which does not exist\ngive an absolute path, since builds change folders",
+                    name, path);
     return !path || patterns_read(arena, path, patterns, error);
 }
 
-/* Lists in clang's style start with `src:*` and then name functions. Like AFL++, we take them to mean those. */
+/* Lists in clang's style start with `src:*` and then name functions. Like AFL++, we take them to mean those.
+ */
 static void drop_leading_wildcard(struct patterns *allow)
 {
     if (patterns_have(allow, PATTERN_FUNCTION) && allow->list.items[0].kind == PATTERN_SOURCE &&
@@ -49,13 +52,16 @@ static void drop_leading_wildcard(struct patterns *allow)
 
 bool settings_read(struct arena *arena, const char *criteria, struct settings *settings, struct error *error)
 {
-    *settings = (struct settings){.root = settings_variable("FINECOV_ROOT"), .log = settings_variable("FINECOV_LOG")};
+    *settings =
+        (struct settings){.root = settings_variable("FINECOV_ROOT"), .log = settings_variable("FINECOV_LOG")};
     const char *origin = criteria ? "--criteria" : "FINECOV_CRITERIA";
     if (!criteria)
         criteria = settings_variable("FINECOV_CRITERIA");
     if (settings->root && !file_is_folder(settings->root))
-        return FAIL(error, "FINECOV_ROOT names %s, which is not a folder\ngive the absolute path of the project's sources",
-                    settings->root);
+        return FAIL(
+            error,
+            "FINECOV_ROOT names %s, which is not a folder\ngive the absolute path of the project's sources",
+            settings->root);
     if (!settings_parse_mode(settings_variable("FINECOV_MODE"), "FINECOV_MODE", &settings->mode, error) ||
         !criteria_parse(criteria ? criteria : CRITERIA_DEFAULT, origin, &settings->criteria, error) ||
         !read_switch("FINECOV_STRICT", &settings->is_strict, error) ||

@@ -11,21 +11,22 @@ static bool read_source(struct arena *arena, const char *path, struct source *so
     if (file_size(path) > SOURCE_MOST_BYTES)
         return FAIL(error, "it is larger than %d MiB once preprocessed", SOURCE_MOST_BYTES >> 20);
     struct text text = {.arena = arena_new()};
-    bool is_read = file_read(path, &text, error) && source_read(arena, text_string(&text), text.length, source, error);
+    bool is_read =
+        file_read(path, &text, error) && source_read(arena, text_string(&text), text.length, source, error);
     arena_free(text.arena);
     return is_read;
 }
 
-bool unit_label(struct arena *arena, const struct unit_input *input, struct settings *settings, struct unit *unit,
-                struct error *error)
+bool unit_label(struct arena *arena, const struct unit_input *input, struct settings *settings,
+                struct unit *unit, struct error *error)
 {
     *unit = (struct unit){0};
     struct source *source = &unit->source;
     function_list functions = {0};
     if (!read_source(arena, input->preprocessed, source, error) ||
         !dialect_detect(arena, source, input->flags, &unit->dialect, error) ||
-        !parse_functions(arena, source, &unit->dialect, exclusion_wanted_headers(arena, source, &settings->allow),
-                         &functions, error))
+        !parse_functions(arena, source, &unit->dialect,
+                         exclusion_wanted_headers(arena, source, &settings->allow), &functions, error))
         return false;
     if (input->rejections)
         rejection_apply(arena, source, functions, input->rejections);

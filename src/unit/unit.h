@@ -20,7 +20,7 @@ struct unit_input {
 };
 
 /* Fails, with a reason of one line, if the file as a whole cannot be labelled. Notes which patterns match. */
-bool unit_label(struct arena *arena, const struct unit_input *input, struct settings *settings, struct unit *unit,
-                struct error *error);
+bool unit_label(struct arena *arena, const struct unit_input *input, struct settings *settings,
+                struct unit *unit, struct error *error);
 
 #endif

@@ -1,0 +1,40 @@
+#!/usr/bin/env bash
+# Promise 1 on random programs: Csmith's checksum is the same with every criterion on.
+# `tests/csmith.sh same_checksums FIRST COUNT` checks COUNT programs that end, starting at that seed.
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+export FINECOV_CRITERIA=all FINECOV_STRICT=1 FINECOV_LOG=log
+
+# Fails with status 1 for a program that runs too long even without labels.
+make_reference() {
+    csmith --seed "$1" --max-funcs 4 --max-block-depth 3 --max-expr-complexity 6 --output program.c
+    gcc -w -isystem /usr/include/csmith program.c -o plain || fail "seed $1 does not compile"
+    timeout 0.5 ./plain >expected
+}
+
+same_checksums() {
+    local seed=$1 checked=0 modes=(guide measure) turn
+    while ((checked < $2)); do
+        if make_reference "$seed"; then
+            turn=$seed
+            for build in "gcc -O0" "gcc -O2" "clang -O2" "clang -O0"; do
+                FINECOV_MODE=${modes[turn++ % 2]} FINECOV_CC=$build \
+                    finecov-cc -w -isystem /usr/include/csmith program.c -o labelled
+                same "$(<expected)" "$(timeout 60 ./labelled)" "seed $seed, $build"
+            done
+            contains checksum expected
+            lacks rejected-function log
+            lacks unparsed-function log
+            echo "seed $seed: $(<expected), $(tail -n 1 log | jq .labels) labels"
+            rm log
+            checked=$((checked + 1))
+        fi
+        seed=$((seed + 1))
+    done
+}
+
+test_first_seeds() { same_checksums 1 15; }
+test_other_seeds() { same_checksums 101 15; }
+
+run_tests "$@"

@@ -1,0 +1,95 @@
+#!/usr/bin/env bash
+# Promise 4: finecov gives up on the site, else the function, else the file, and always says so.
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+export FINECOV_LOG=log FINECOV_CRITERIA=ror FINECOV_CC=gcc
+
+logged() {
+    jq -c "$1" log
+    rm log
+}
+
+test_a_log_line_has_the_promised_fields() {
+    echo 'int f(int a) { return a < 1; }' >a.c
+    finecov-cc -c a.c
+    same "[\"$PWD/a.c\",3,0,0,{},null]" "$(logged '[.file, .labels, .infeasible, .retired, .skipped, .fallback]')"
+}
+
+test_a_function_that_libclang_cannot_read() {
+    echo 'int f(int a) { _Decimal32 d = a; return a < 1 && d; } int g(int a) { return a < 1; }' >a.c
+    FINECOV_STRICT=1 finecov-cc -c a.c
+    same '[3,["unparsed-function"]]' "$(logged '[.labels, (.skipped | keys)]')"
+}
+
+test_a_function_that_the_compiler_rejects() {
+    cat >a.c <<'END'
+int f(int a) {
+    return a < 1;
+}
+int g(int a) { return a < 1; }
+END
+    # A compiler that cannot take labels on line 2.
+    cat >picky-gcc <<'END'
+#!/bin/sh
+for word; do case $word in */a.i) sed -i 's/^    return (/    return oops(oops, /' "$word" ;; esac; done
+exec gcc "$@"
+END
+    chmod +x picky-gcc
+    FINECOV_STRICT=1 finecov-cc ./picky-gcc -c a.c 2>err
+    same '[3,{"rejected-function":1},null]' "$(logged '[.labels, .skipped, .fallback]')"
+    same "" "$(<err)"
+    [[ -s a.o ]] || fail "no object"
+}
+
+# falls_back REASON ARGUMENTS...
+falls_back() {
+    local reason=$1
+    shift
+    finecov-cc -c "$@" -o out.o
+    [[ -s out.o ]] || fail "no object"
+    logged .fallback >reason
+    contains "$reason" reason
+    FINECOV_STRICT=1 refuses 1 "$reason" finecov-cc -c "$@" -o out.o
+    absent out.o
+    rm log
+}
+
+test_a_whole_file() {
+    echo 'int f(int a) { return a < 1; }' >a.c
+    falls_back "cannot be combined with -fsingle-precision-constant" -fsingle-precision-constant a.c
+    FINECOV_CC=clang falls_back "the target is not Linux" --target=x86_64-w64-mingw32 a.c
+    gcc -E a.c -o a.i
+    falls_back "already preprocessed" a.i
+    printf '#define TIGHT 1\n#pragma pack(TIGHT)\nstruct s { char c; int i; };\n' >pack.c
+    FINECOV_CC=clang falls_back "#pragma pack names a macro" pack.c
+    printf '#!/bin/sh\ncase $* in */a.i*) echo "error: no"; exit 1; esac >&2\nexec gcc "$@"\n' >hostile-gcc
+    chmod +x hostile-gcc
+    FINECOV_CC=./hostile-gcc falls_back "rejected it once it had labels: error: no" a.c
+}
+
+repeat() {
+    printf "%$2s" '' | sed "s/ /$1/g"
+}
+
+test_limits() {
+    echo "int f(int a) { return $(repeat '(' 1001) a < 1 $(repeat ')' 1001); }" >brackets.c
+    falls_back "brackets nest more than 1000 deep" brackets.c
+    echo "int f(int a) { return a $(repeat '< a' 5000); } int g(int a) { return a < 1; }" >deep.c
+    finecov-cc -w -c deep.c
+    same '[3,["nesting"]]' "$(logged '[.labels, (.skipped | keys)]')"
+    echo "int f(int a) { return a $(repeat '|| a' 128); }" >wide.c
+    FINECOV_CRITERIA=dc finecov-cc -c wide.c
+    same '{"too-many-conditions":1}' "$(logged .skipped)"
+    truncate -s 257M huge.i
+    finecov rewrite --name huge.c --rejections /dev/null -o out.i huge.i 2>err && fail "a huge file is accepted"
+    contains "larger than 256 MiB" err
+}
+
+test_long_chains_stay_within_clangs_limits() {
+    echo "int f(int a) { if (a < 1) return 1; $(repeat 'else if (a < 2) return 2;' 400) return a $(repeat '|| a < 3' 127); }" >chain.c
+    FINECOV_CC=clang FINECOV_CRITERIA=sc,mcc,ror FINECOV_STRICT=1 finecov-cc -w -c chain.c
+    same '{}' "$(logged .skipped)"
+}
+
+run_tests "$@"

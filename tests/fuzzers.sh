@@ -1,0 +1,98 @@
+#!/usr/bin/env bash
+# Promise 2, against the real fuzzers: the first input to cover a label gives new coverage.
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+export FINECOV_STRICT=1
+SOURCE=$TESTS/fixtures/every_label.c
+
+make_inputs() {
+    mkdir inputs
+    local number=100
+    for text in {a,b,c,d,e}{3,2,4,1,0}{3,2,4,1}; do
+        printf %s "$text" >"inputs/$((number++))"
+    done
+}
+
+# The inputs that are the first to cover a label of the criterion. The very first is new to any fuzzer.
+firsts() {
+    FINECOV_CC=clang FINECOV_MODE=measure finecov-cc -fsanitize=fuzzer "$SOURCE" -o measured
+    finecov cover -i inputs -o labels.db -- ./measured @@ >/dev/null
+    finecov report --json labels.db | jq -r '.labels[].first_input // empty' | sort -u | grep -vx inputs/100
+}
+
+# These print those of the given inputs that add an edge to the inputs before them.
+
+new_to_afl() {
+    rm -rf maps
+    afl-showmap -q -e -i inputs -o maps -- ./program @@ >/dev/null
+    awk -F: '!seen[$1]++ { print FILENAME }' maps/* | sed s/maps/inputs/ | sort -u | grep -Fxf <(printf '%s\n' "$@") || true
+}
+
+edges_up_to() {
+    ./program -runs=0 -seed_inputs="$(seq -s, -f 'inputs/%g' 100 "$1")" 2>&1 | sed -n 's/.*DONE *cov: \([0-9]*\).*/\1/p'
+}
+
+new_to_libfuzzer() {
+    for input in "$@"; do
+        if (($(edges_up_to "${input#*/}") > $(edges_up_to $((${input#*/} - 1))))); then echo "$input"; fi
+    done
+}
+
+# sees_labels FUZZER COMPILER
+sees_labels() {
+    local expected
+    make_inputs
+    export FINECOV_CC=$2 FINECOV_CRITERIA
+    for FINECOV_CRITERIA in fc sc dc cc mcc abs aor cor ror; do
+        firsts >expected
+        mapfile -t expected <expected
+        for level in -O0 -O2 -O3; do
+            finecov-cc $level -fsanitize=fuzzer "$SOURCE" -o program
+            same "$(<expected)" "$("new_to_$1" "${expected[@]}")" "$FINECOV_CRITERIA $level"
+            # Functions and statements are reached by edges anyway.
+            [[ $FINECOV_CRITERIA != [fs]c ]] || continue
+            FINECOV_MODE=off finecov-cc $level -fsanitize=fuzzer "$SOURCE" -o program
+            [[ $("new_to_$1" "${expected[@]}") != "$(<expected)" ]] ||
+                fail "$FINECOV_CRITERIA $level: the plain build tells the inputs apart as well"
+        done
+    done
+}
+
+test_afl_sees_every_label() { sees_labels afl afl-clang-fast; }
+test_libfuzzer_sees_every_label() { sees_labels libfuzzer clang; }
+
+map_of() {
+    afl-showmap -q -o map -- ./program <<<"$1"
+    cat map
+}
+
+test_afl_tells_true_true_from_true_false() {
+    for compiler in afl-clang-fast afl-clang-lto afl-gcc; do
+        FINECOV_CC=$compiler FINECOV_MODE=off finecov-cc -O0 -w "$TESTS/fixtures/two_numbers.c" -o program
+        same "$(map_of "1 1")" "$(map_of "1 0")" "$compiler without labels"
+        for level in -O0 -O2 -O3; do
+            FINECOV_CC=$compiler FINECOV_CRITERIA=mcc finecov-cc $level -w "$TESTS/fixtures/two_numbers.c" -o program
+            [[ $(map_of "1 1") != "$(map_of "1 0")" ]] || fail "$compiler $level does not see the labels"
+        done
+    done
+}
+
+test_doctor_tries_each_fuzzer() {
+    finecov doctor -- -O3 >out
+    contains "ok       AFL++: it tells true-true from true-false with labels, and not without (afl-clang-fast)" out
+    contains "ok       libFuzzer: it tells true-true from true-false with labels, and not without (clang)" out
+    contains "ok       measuring" out
+    FINECOV_CC=clang-19 finecov doctor >out
+    contains "skipped  AFL++" out
+    contains "ok       libFuzzer" out
+    FINECOV_CC=gcc refuses 1 "no fuzzer can use this compiler's output" finecov doctor
+    refuses 1 "labels do not work" finecov doctor -- -fno-such-flag
+    contains "fno-such-flag" refused.out
+    # Here the labels are built, and the fuzzer is blind to them.
+    echo 'fun:LLVMFuzzerTestOneInput' >hidden
+    AFL_LLVM_DENYLIST=$PWD/hidden refuses 1 "labels do not work" finecov doctor -- -O0
+    contains "FAILED   AFL++: it does not see the labels" refused.out
+}
+
+run_tests "$@"

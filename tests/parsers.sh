@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Fuzzes our own parsers with finecov, under ASan and UBSan. `tests/parsers.sh survives HARNESS TIME` runs longer.
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+SRC=$TESTS/../src
+
+sources_of() {
+    case $1 in
+    arguments) echo base/{encoding,error,file,path,words}.c cc/{call,flags}.c ;;
+    response_files) echo base/words.c ;;
+    line_markers) echo base/{error,map}.c syntax/{lexer,source}.c ;;
+    lists) echo base/{encoding,error,file,path}.c select/patterns.c ;;
+    esac
+}
+
+survives() {
+    local sources=("$TESTS/harnesses/$1.c" "$SRC"/base/{arena,list,text}.c)
+    for name in $(sources_of "$1"); do
+        sources+=("$SRC/$name")
+    done
+    AFL_NO_AFFINITY=1 FINECOV_STRICT=1 finecov fuzz -i "$TESTS/harnesses/$1.seed" -o out --time "$2" --timeout 5s "${sources[@]}" \
+        -- -I"$SRC" -D_GNU_SOURCE -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
+    for input in out/crashes/* out/hangs/*; do
+        [[ ! -e $input ]] || fail "$(od -c "$input" | head -n 20; timeout 10 out/work/plain "$input" 2>&1)"
+    done
+    jq -c '{executions, corpus}' out/summary.json
+    same true "$(jq '.corpus > 5' out/summary.json)" "the fuzzer found new inputs"
+}
+
+test_arguments() { survives arguments 3s; }
+test_response_files() { survives response_files 3s; }
+test_line_markers() { survives line_markers 3s; }
+test_lists() { survives lists 3s; }
+
+run_tests "$@"
