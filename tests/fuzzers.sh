@@ -25,7 +25,7 @@ firsts() {
 
 new_to_afl() {
     rm -rf maps
-    afl-showmap -q -e -i inputs -o maps -- ./program @@ >/dev/null
+    afl-showmap -q -e -i inputs -o maps -- ./program >/dev/null
     awk -F: '!seen[$1]++ { print FILENAME }' maps/* | sed s/maps/inputs/ | sort -u | grep -Fxf <(printf '%s\n' "$@") || true
 }
 

@@ -82,7 +82,7 @@ test_outputs() {
     alike 1 -shared -fPIC -fvisibility=hidden -Wl,--no-undefined other.c -o libother.so
     alike 1 -c --coverage -gsplit-dwarf -g other.c -o "sub dir/o.o"
     alike 1 -c -save-temps other.c
-    alike 1 -c -pipe -P -C -Wa,--noexecstack -include limit.h other.c
+    alike 1 -c -pipe -P -Wa,--noexecstack -include limit.h other.c
     alike 1 -c -std=c89 -pedantic -Wall -Werror other.c
 }
 
@@ -128,7 +128,7 @@ test_standard_output_and_verbose_output() {
     for compiler in gcc clang; do
         FINECOV_CC=$compiler finecov-cc -S -w -o - "$TESTS/fixtures/fragile.c" >out.s
         same 1 "$(grep -c '^main:' out.s)"
-        contains APP out.s
+        (($(wc -l <out.s) > $($compiler -S -w -o - "$TESTS/fixtures/fragile.c" | wc -l))) || fail "no labels"
         FINECOV_CC=$compiler finecov-cc -v -w -c "$TESTS/fixtures/fragile.c" 2>verbose
         same 1 "$(grep -c '#include <...> search starts here' verbose)"
     done

@@ -16,9 +16,10 @@ static bool is_wrapper(struct arena *arena, const char *path)
 static const char *find_real(struct arena *arena, const char *name)
 {
     string_list paths = process_find_all(arena, name);
+    /* The name as it was given, where that will do, since compilers print it. */
     LIST_EACH (path, paths)
         if (!is_wrapper(arena, *path))
-            return *path;
+            return path == paths.items ? name : *path;
     return NULL;
 }
 

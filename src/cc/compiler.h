@@ -9,7 +9,7 @@
 #define COMPILER_NESTED_VARIABLE "FINECOV_NESTED"
 
 struct compiler {
-    string_list program;   /* its path, after those of launchers such as ccache */
+    string_list program;   /* its name or path, after those of launchers such as ccache */
     string_list arguments; /* the rest of the call */
     bool is_cxx_driver;
 };

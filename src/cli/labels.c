@@ -76,22 +76,19 @@ static bool enter(const char *folder, struct error *error)
                 strerror(errno));
 }
 
-/* FINECOV_CC, if it is set, takes the place of the build's own compiler. */
 static bool add_command(struct survey *survey, const struct compile_command *command, string_list flags)
 {
     struct arena *arena = survey->arena;
     string_list words = {0};
-    size_t first = 0;
-    if (settings_variable("FINECOV_CC") && !strstr(path_name(command->words.items[0]), "++"))
-        for (first = 1;
-             first < command->words.count && compiler_is_named_by(arena, command->words.items[first]);)
-            first++;
-    strings_add_all(arena, &words,
-                    (string_list){command->words.items + first, command->words.count - first, 0});
+    strings_add_all(arena, &words, command->words);
     strings_add_all(arena, &words, flags);
     struct compiler compiler;
-    return enter(command->folder, survey->error) && compiler_choose(arena, words, &compiler, survey->error) &&
-           add_file(survey, path_absolute(arena, command->file), &compiler);
+    if (!enter(command->folder, survey->error) || !compiler_choose(arena, words, &compiler, survey->error))
+        return false;
+    /* Assembly and precompiled headers are in the list, too. */
+    struct call call = call_parse(arena, compiler.arguments, compiler.is_cxx_driver);
+    bool is_source = call_has_input(&call, INPUT_C) || call_has_input(&call, INPUT_CXX);
+    return !is_source || add_file(survey, path_absolute(arena, command->file), &compiler);
 }
 
 static bool add_commands(struct survey *survey, const char *path, string_list flags)

@@ -79,7 +79,9 @@ static void write_comment(struct writer *writer, const struct label *label)
 }
 
 /* An empty body would be optimised away, and equal ones merged, before the fuzzer's instrumentation sees
- * them. */
+ * them.
+ * Under ThreadSanitizer it is also a barrier: gcc might else move a guarded load out of a loop that labels
+ * have reshaped, and then report its own load. */
 static void write_hit(struct writer *writer, const struct probe *probe, size_t index)
 {
     const struct label *label = &probe->site->labels.items[index];

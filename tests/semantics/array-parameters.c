@@ -11,7 +11,7 @@ static int scan(int row[4], const int end[], int apply(int), int grid[][2])
     int total = 0;
     while (row < end && apply && (row + 1) <= end)
         total += apply(*row++) - grid[1][1];
-    return row ?: grid[0] ? total : -1;
+    return (row ?: grid[0]) == end ? total : -1;
 }
 
 int main(int argc, char **argv)

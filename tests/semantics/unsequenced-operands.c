@@ -37,6 +37,8 @@ int main(int argc, char **argv)
     SHOW(cells[bump()] += g);
     SHOW(cells[bump()] += bump());
     SHOW(((int[]){ g, bump(), g })[argc - 1] * 10);
+    SHOW(cells[0] - (cells[1] = argc + 2) * g);
+    SHOW(cells[argc + 1] + (g += 2));
     SHOW(pair(({ g; }), ({ cells[0]; })));
     return 0;
 }
