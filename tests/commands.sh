@@ -55,7 +55,7 @@ test_labels_reads_compile_commands_and_logs() {
         {directory: $folder, file: "../a.c", command: "gcc -I\"../include\" \"-DMORE=(1 + 1)\" -MD -o a.o -c ../a.c"},
         {directory: $folder, file: "../a.c", arguments: ["clang", "-I../include", "-DMORE=3", "-c", "../a.c"]},
         {directory: $folder, file: "../b.cpp", command: "g++ -c ../b.cpp"}]' >compile_commands.json
-    same $'a == 9\na == 10' "$(labels_of .predicate --criteria ror compile_commands.json | grep ==)"
+    same $'a == 9\na == 10' "$(labels_of .predicate --criteria ror compile_commands.json | grep '==')"
     same "" "$(ls "my project/out")"
     finecov labels compile_commands.json >from-commands
     contains "C++ files, which get no labels: 1." from-commands

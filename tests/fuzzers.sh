@@ -10,7 +10,8 @@ make_inputs() {
     mkdir inputs
     local number=100
     for text in {a,b,c,d,e}{3,2,4,1,0}{3,2,4,1}; do
-        printf %s "$text" >"inputs/$((number++))"
+        printf %s "$text" >"inputs/$number"
+        number=$((number + 1))
     done
 }
 

@@ -22,7 +22,7 @@ links() {
         finecov-cc -static main.o either.o -o static 2>/dev/null
         check ./static
         # AFL++'s own symbols come from the program.
-        local defined=(-Wl,-z -Wl,defs)
+        local defined=('-Wl,-z,defs')
         [[ $1 != afl-clang* ]] || defined=()
         finecov-cc -O2 -shared -fPIC -fvisibility=hidden "${defined[@]}" "$PROJECT/either.c" -o libeither.so
         finecov-cc main.o -L. -leither -Wl,-rpath,"$PWD" -o shared
