@@ -28,16 +28,17 @@ endif()
 include_directories(SYSTEM "${CLANG_INCLUDE}" "${UTHASH_INCLUDE}")
 set(libraries "${CLANG_LIBRARY}" "${JANSSON_LIBRARY}" "${SQLITE_LIBRARY}")
 
+file(GLOB runtime CONFIGURE_DEPENDS runtime/*.c)
 add_custom_command(
-    OUTPUT embedded_measure.c
-    COMMAND "${CMAKE_COMMAND}" -DNAME=embedded_measure "-DINPUT=${PROJECT_SOURCE_DIR}/runtime/measure.c"
-            -DOUTPUT=embedded_measure.c -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
-    DEPENDS runtime/measure.c cmake/embed.cmake
+    OUTPUT embedded.c
+    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${PROJECT_SOURCE_DIR}/runtime" -DOUTPUT=embedded.c
+            -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+    DEPENDS ${runtime} cmake/embed.cmake
     VERBATIM)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*/*.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
-add_library(core STATIC ${sources} embedded_measure.c)
+add_library(core STATIC ${sources} embedded.c)
 
 add_executable(finecov src/cli/main.c)
 target_link_libraries(finecov core ${libraries})

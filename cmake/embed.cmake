@@ -1,4 +1,10 @@
-# Writes a C file that holds a text file as a string: cmake -DNAME=... -DINPUT=... -DOUTPUT=... -P embed.cmake
-file(READ "${INPUT}" hex HEX)
-string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
-file(WRITE "${OUTPUT}" "#include \"base/embedded.h\"\nconst char ${NAME}[] = {${bytes}0};\n")
+# Writes a C file with a string for each file of the runtime: cmake -DFOLDER=... -DOUTPUT=... -P embed.cmake
+set(text "#include \"base/embedded.h\"\n")
+file(GLOB inputs "${FOLDER}/*.c")
+foreach(input IN LISTS inputs)
+    get_filename_component(name "${input}" NAME_WE)
+    file(READ "${input}" hex HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+    string(APPEND text "const char embedded_${name}[] = {${bytes}0};\n")
+endforeach()
+file(WRITE "${OUTPUT}" "${text}")

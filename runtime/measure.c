@@ -1,6 +1,7 @@
-/* What measure mode puts at the top of each C file. It is added after preprocessing, so it has no includes,
- * and it has to be valid in every C standard. The rewriter defines the constants; runtime/constants.h has
- * examples.
+/* What measure mode puts at the top of each C file, after the file for the architecture. It is added after
+ * preprocessing, so it has no includes, and it has to be valid in every C standard. It calls the kernel
+ * directly: a program may define its own open or syscall, and errno must not change. The rewriter defines the
+ * constants, for which constants.h has examples.
  *
  * With FINECOV_RECORD set to a folder, the counts live in a shared mapping of a file there, and so survive a
  * crash. Without it, they go to a static record that nobody reads. */
@@ -14,14 +15,12 @@ static volatile struct __finecov_record __finecov_early;
 static volatile struct __finecov_record *__finecov_map = &__finecov_early;
 static const char __finecov_description[__finecov_description_size + 1];
 
-extern long __finecov_syscall(long number, ...) __asm__("syscall");
-extern int *__finecov_errno(void) __asm__("__errno_location");
-extern char **__finecov_environ __asm__("__environ");
+extern char **__finecov_environ __asm__("__environ") __attribute__((weak));
 
 static const char *__finecov_folder(void)
 {
     char **variable;
-    for (variable = __finecov_environ; variable && *variable; variable++) {
+    for (variable = &__finecov_environ ? __finecov_environ : 0; variable && *variable; variable++) {
         const char *name = "FINECOV_RECORD=", *at = *variable;
         while (*name && *name == *at) {
             name++;
@@ -45,7 +44,7 @@ static long __finecov_open(const char *folder)
     while (*name)
         path[length++] = *name++;
     path[length] = 0;
-    return *folder ? -1 : __finecov_syscall(__finecov_openat, here, path, flags, 0666L);
+    return *folder ? -1 : __finecov_call(__finecov_openat, here, (long)path, flags, 0666, 0);
 }
 
 /* The description follows the counts. Processes that race to write it write the same bytes. */
@@ -53,12 +52,13 @@ static int __finecov_describe(long file)
 {
     const long start = 8L * __finecov_sites + __finecov_labels, size = __finecov_description_size;
     long written = 0, count = 1;
-    if (__finecov_syscall(__finecov_lseek, file, 0L, 2L) == start + size)
+    if (__finecov_call(__finecov_lseek, file, 0, 2, 0, 0) == start + size)
         return 1;
-    if (__finecov_syscall(__finecov_lseek, file, start, 0L) != start)
+    if (__finecov_call(__finecov_lseek, file, start, 0, 0, 0) != start)
         return 0;
     while (written < size && count > 0) {
-        count = __finecov_syscall(__finecov_write, file, __finecov_description + written, size - written);
+        count = __finecov_call(__finecov_write, file, (long)(__finecov_description + written), size - written,
+                               0, 0);
         written += count;
     }
     return count > 0;
@@ -67,10 +67,11 @@ static int __finecov_describe(long file)
 static void __finecov_share(long file)
 {
     /* PROT_READ | PROT_WRITE, and MAP_SHARED. */
-    long address = __finecov_syscall(__finecov_mmap, 0L, sizeof __finecov_early, 3L, 1L, file, 0L);
+    long address = __finecov_call(__finecov_mmap, 0, sizeof __finecov_early, 3, 1, file);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel returns every result as a long. */
     volatile struct __finecov_record *shared = (volatile struct __finecov_record *)address;
     int i;
-    if (address == -1)
+    if (address < 0 && address > -4096)
         return;
     for (i = 0; i < __finecov_sites; i++)
         if (__finecov_early.runs[i])
@@ -85,12 +86,10 @@ static void __finecov_share(long file)
 __attribute__((constructor(90))) static void __finecov_attach(void)
 {
     const char *folder = __finecov_folder();
-    int saved_errno = *__finecov_errno();
     long file = folder ? __finecov_open(folder) : -1;
     if (file >= 0) {
         if (__finecov_describe(file))
             __finecov_share(file);
-        __finecov_syscall(__finecov_close, file);
+        __finecov_call(__finecov_close, file, 0, 0, 0, 0);
     }
-    *__finecov_errno() = saved_errno;
 }

@@ -2,9 +2,9 @@
 
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
-add_library(checked_core STATIC ${sources} "${PROJECT_BINARY_DIR}/embedded_measure.c")
+add_library(checked_core STATIC ${sources} "${PROJECT_BINARY_DIR}/embedded.c")
 add_dependencies(checked_core core)
-set_source_files_properties("${PROJECT_BINARY_DIR}/embedded_measure.c" PROPERTIES GENERATED ON)
+set_source_files_properties("${PROJECT_BINARY_DIR}/embedded.c" PROPERTIES GENERATED ON)
 target_compile_options(checked_core PUBLIC ${sanitizers} -O1)
 target_link_options(checked_core PUBLIC ${sanitizers})
 target_link_libraries(checked_core PUBLIC ${libraries})

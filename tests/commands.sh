@@ -51,13 +51,16 @@ test_labels_reads_compile_commands_and_logs() {
     echo '#define LIMIT 7' >"my project/include/limit.h"
     printf '#include "limit.h"\nint f(int a) { return a < LIMIT + MORE; }\n' >"my project/a.c"
     echo 'int g() { return 1; }' >"my project/b.cpp"
+    touch "my project/later.c"
     jq -n --arg folder "$PWD/my project/out" '[
-        {directory: $folder, file: "../a.c", command: "gcc -I\"../include\" \"-DMORE=(1 + 1)\" -MD -o a.o -c ../a.c"},
+        {directory: $folder, file: "../a.c", command: "gcc -I\"../include\" \"-DMORE=(1 + 1)\" -MD -Wp,-MMD,k.d --coverage -c ../a.c ../later.c"},
+        {directory: $folder, file: "generated.c", command: "gcc -c generated.c"},
         {directory: $folder, file: "../a.c", arguments: ["clang", "-I../include", "-DMORE=3", "-c", "../a.c"]},
         {directory: $folder, file: "../b.cpp", command: "g++ -c ../b.cpp"}]' >compile_commands.json
     same $'a == 9\na == 10' "$(labels_of .predicate --criteria ror compile_commands.json | grep '==')"
     same "" "$(ls "my project/out")"
     finecov labels compile_commands.json >from-commands
+    contains "generated.c: it does not exist" from-commands
     contains "C++ files, which get no labels: 1." from-commands
     export FINECOV_LOG=$PWD/build.log
     (cd "my project/out" && finecov-cc gcc -I../include -DMORE=2 -c ../a.c && finecov-cc clang -I../include -DMORE=3 -c ../a.c &&

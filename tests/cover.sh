@@ -40,6 +40,15 @@ test_inputs_are_passed_as_files_and_never_written_to() {
     same "2 2" "$(sqlite3 -separator ' ' c.db "SELECT covering_inputs, site_runs FROM labels WHERE predicate = 'argc > 1'")"
 }
 
+test_a_sanitizer_report_is_a_crash_and_extensions_are_kept() {
+    echo '#include <string.h>
+          int main(int n, char **v) { return strstr(v[1], ".png") ? n + 2147483647 : 0; }' >overflow.c
+    finecov-cc -fsanitize=undefined overflow.c -o overflow
+    touch a.png b.gif
+    finecov cover -i a.png b.gif -o c.db -- ./overflow @@ >out
+    contains "2 inputs, of which 1 crashed" out
+}
+
 test_report_counts_by_criterion_and_file() {
     cp "$TESTS/fixtures/two_numbers.c" .
     FINECOV_CRITERIA=mcc,aor finecov-cc two_numbers.c -o program
@@ -92,6 +101,9 @@ test_mistakes_are_explained_and_lose_nothing() {
     refuses 2 "give the program after --" finecov cover -i corpus -o c.db
     refuses 2 "-o is missing" finecov cover -i corpus -- ./fragile
     refuses 2 "'soon' is not a time" finecov cover -i corpus -o c.db --timeout soon -- ./fragile
+    finecov-cc -shared -fPIC "$TESTS/fixtures/project/either.c" -o libeither.so
+    finecov-cc "$TESTS/fixtures/project/main.c" -L. -leither -o lost
+    refuses 1 "set LD_LIBRARY_PATH" finecov cover -i corpus -o c.db -- ./lost
     absent c.db
     refuses 1 "cannot read the coverage file c.db" finecov report c.db
     echo precious >notes

@@ -112,11 +112,13 @@ test_ids_survive_folders_modes_criteria_and_other_edits() {
     touch project/CMakeLists.txt
     cat >project/src/a.c <<'END'
 #include <assert.h>
+#define SAME(a, b) b
 int f(int a, int b) {
     assert(a < 3);
     if (a > 4 && b == __LINE__)
         return a + 5;
-    return a + 5;
+    return a + 5 > SAME(1,
+                        __LINE__);
 }
 int main(void) { return f(1, 2) < 0; }
 END
@@ -132,7 +134,10 @@ END
     sed -i '1a\\nint added(int a) { return a + 5; }' moved/src/a.c
     same "$before" "$(labels_of "select(.function != \"added\") | $fields" --criteria all moved/src/a.c | grep .)"
     sed -i 's/a < 3/a < 2/' moved/src/a.c
-    same "" "$(labels_of .id,.line --criteria ror moved/src/a.c | sed -n 's/ 5$//p' | grep -Ff - <(echo "$before") || true)"
+    labels_of .id,.line --criteria ror moved/src/a.c | sed -n 's/ 6$//p' >edited
+    same "3 0" "$(wc -l <edited) $(grep -cFf edited <<<"$before")" "ids of an edited line, and those of them that stayed"
+    echo 'int f(int x) { return x > LIMIT; }' >limit.c
+    [[ $(labels_of .id limit.c -- -DLIMIT=1) != "$(labels_of .id limit.c -- -DLIMIT=2)" ]] || fail "two predicates share an id"
 }
 
 # Users store ids, so these may never change.

@@ -61,7 +61,7 @@ test_a_whole_file() {
     FINECOV_CC=clang falls_back "the target is not Linux" --target=x86_64-w64-mingw32 a.c
     gcc -E a.c -o a.i
     falls_back "already preprocessed" a.i
-    printf '#define TIGHT 1\n#pragma pack(TIGHT)\nstruct s { char c; int i; };\n' >pack.c
+    printf '#define TIGHT(n) n\n#pragma pack(TIGHT(1))\nstruct s { char c; int i; };\n' >pack.c
     FINECOV_CC=clang falls_back "#pragma pack names a macro" pack.c
     printf '#!/bin/sh\ncase $* in */a.i*) echo "error: no"; exit 1; esac >&2\nexec gcc "$@"\n' >hostile-gcc
     chmod +x hostile-gcc
@@ -75,6 +75,8 @@ repeat() {
 test_limits() {
     echo "int f(int a) { return $(repeat '(' 1001) a < 1 $(repeat ')' 1001); }" >brackets.c
     falls_back "brackets nest more than 1000 deep" brackets.c
+    echo "int f(int a) { return a $(repeat '^ a' 10001); }" >chain.c
+    falls_back "a chain of more than 10000 operators" chain.c
     echo "int f(int a) { return a $(repeat '< a' 5000); } int g(int a) { return a < 1; }" >deep.c
     finecov-cc -w -c deep.c
     same '[3,["nesting"]]' "$(logged '[.labels, (.skipped | keys)]')"

@@ -62,6 +62,35 @@ test_an_interrupt_keeps_the_results_and_the_same_command_goes_on() {
     same "" "$(cd out/corpus && printf '%s\n' * | comm -13 - ../../before)" "lost inputs"
 }
 
+test_a_killed_campaign_takes_its_fuzzer_along() {
+    finecov fuzz -o "$PWD/out" --time 5m "$TESTS/fixtures/every_label.c" >log 2>&1 &
+    for _ in $(seq 600); do
+        [[ -e out/work/afl/default/plot_data ]] && break
+        sleep 0.1
+    done
+    pgrep -f "^afl-fuzz .*$PWD/out" >/dev/null || fail "no fuzzer"
+    kill -KILL $!
+    timeout 20 pidwait -f "^afl-fuzz .*$PWD/out" || (($? == 1)) || fail "the fuzzer runs on"
+    rm -r "$TMPDIR"/finecov-*
+}
+
+test_projects_as_they_come() {
+    mkdir x y
+    for name in x y; do
+        echo "static int ok(int a) { return a > 3; } int $name(int a) { return ok(a); }" >$name/util.c
+    done
+    echo 'inline int twice(int a) { return 2 * a; } int needs_inlining(int a) { return twice(a); }' >inline.c
+    cat >harness.cc <<'END'
+#include <string>
+extern "C" int x(int);
+extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) { return x(std::string(data, size).size()) & 0; }
+END
+    ASAN_OPTIONS=detect_leaks=0 finecov fuzz -o 'a@@b/' --time 1s --criteria dc harness.cc inline.c x/util.c y/util.c >/dev/null
+    same "x/util.c y/util.c" "$(finecov report --json a@@b/coverage.db | jq -r '.labels[].file' | uniq | xargs)"
+    finecov cover -i a@@b -o again.db -- a@@b/work/measured @@ >/dev/null
+    same "$(finecov report a@@b/coverage.db)" "$(finecov report again.db)"
+}
+
 test_needs_no_root() {
     local as_user=()
     ((EUID != 0)) || as_user=(setpriv --reuid=nobody --regid=nogroup --clear-groups)
@@ -92,6 +121,8 @@ test_mistakes_are_explained_and_leave_nothing() {
     refuses 1 "every seed crashes" finecov fuzz -i seeds -o out good.c
     absent out
     refuses 1 "is not the folder of a campaign" finecov fuzz -o seeds good.c
+    refuses 1 "is not the folder of a campaign" finecov fuzz -i seeds -o new/../seeds good.c
+    same '!' "$(<seeds/crash)"
 }
 
 run_tests "$@"

@@ -15,11 +15,15 @@ make_inputs() {
     done
 }
 
+measure_inputs() {
+    FINECOV_CC=afl-clang-fast FINECOV_CRITERIA=all FINECOV_MODE=measure finecov-cc -fsanitize=fuzzer "$SOURCE" -o measured
+    finecov cover -i inputs -o labels.db -- ./measured @@ >/dev/null
+}
+
 # The inputs that are the first to cover a label of the criterion. The very first is new to any fuzzer.
 firsts() {
-    FINECOV_CC=clang FINECOV_MODE=measure finecov-cc -fsanitize=fuzzer "$SOURCE" -o measured
-    finecov cover -i inputs -o labels.db -- ./measured @@ >/dev/null
-    finecov report --json labels.db | jq -r '.labels[].first_input // empty' | sort -u | grep -vx inputs/100
+    finecov report --json labels.db | jq -r --arg name "$1" '.labels[] | select(.criterion == $name) | .first_input // empty' |
+        sort -u | grep -vx inputs/100
 }
 
 # These print those of the given inputs that add an edge to the inputs before them.
@@ -31,7 +35,7 @@ new_to_afl() {
 }
 
 edges_up_to() {
-    ./program -runs=0 -seed_inputs="$(seq -s, -f 'inputs/%g' 100 "$1")" 2>&1 | sed -n 's/.*DONE *cov: \([0-9]*\).*/\1/p'
+    ./program -runs=0 -print_funcs=0 -rss_limit_mb=0 -seed_inputs="$(seq -s, -f 'inputs/%g' 100 "$1")" 2>&1 | sed -n 's/.*DONE *cov: \([0-9]*\).*/\1/p'
 }
 
 new_to_libfuzzer() {
@@ -44,9 +48,10 @@ new_to_libfuzzer() {
 sees_labels() {
     local expected
     make_inputs
+    measure_inputs
     export FINECOV_CC=$2 FINECOV_CRITERIA
     for FINECOV_CRITERIA in fc sc dc cc mcc abs aor cor ror; do
-        firsts >expected
+        firsts $FINECOV_CRITERIA >expected
         mapfile -t expected <expected
         for level in -O0 -O2 -O3; do
             finecov-cc $level -fsanitize=fuzzer "$SOURCE" -o program

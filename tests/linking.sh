@@ -43,6 +43,14 @@ test_afl_clang_fast() { links afl-clang-fast afl-clang-fast++; }
 test_afl_clang_lto() { links afl-clang-lto afl-clang-lto++; }
 test_afl_gcc() { links afl-gcc afl-g++; }
 
+test_without_any_library() {
+    for target in x86_64 i386 aarch64; do
+        FINECOV_MODE=measure finecov-cc clang --target=$target-linux-gnu -fuse-ld=lld-14 -O2 -shared -fPIC -nostdlib -Wl,-z,defs \
+            "$PROJECT/either.c" -o libeither.so
+        contains __finecov_map libeither.so
+    done
+}
+
 test_32_bits() {
     export FINECOV_CC FINECOV_MODE=measure
     for FINECOV_CC in gcc clang; do

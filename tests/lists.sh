@@ -76,6 +76,8 @@ finecov: warning: list:3: macro:NULL matches nothing in these files" "$(<warning
     printf '# fine\r\nfunc:parse\r\n' >list
     FINECOV_ALLOW=list refuses 2 "list:2: unknown kind of pattern: func:parse" finecov labels main.c
     FINECOV_DENY=list refuses 2 "list:2: unknown kind of pattern" finecov-cc -c main.c
+    echo 'src main.c' >list
+    FINECOV_DENY=list refuses 2 "list:1: the colon is missing" finecov labels main.c
     echo 'fun:parse, parse_more' >list
     FINECOV_DENY=list refuses 2 "list:1: this is not one C name" finecov labels main.c
     FINECOV_DENY=missing refuses 1 "FINECOV_DENY names missing" finecov-cc -c main.c

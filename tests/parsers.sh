@@ -20,7 +20,7 @@ survives() {
         sources+=("$SRC/$name")
     done
     AFL_NO_AFFINITY=1 FINECOV_STRICT=1 finecov fuzz -i "$TESTS/harnesses/$1.seed" -o out --time "$2" --timeout 5s "${sources[@]}" \
-        -- -I"$SRC" -D_GNU_SOURCE -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
+        -- -I"$SRC" -D_GNU_SOURCE -O0 -fsanitize=address,undefined -fno-sanitize-recover=all
     for input in out/crashes/* out/hangs/*; do
         [[ ! -e $input ]] || fail "$(od -c "$input" | head -n 20; timeout 10 out/work/plain "$input" 2>&1)"
     done

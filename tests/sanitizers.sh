@@ -59,4 +59,31 @@ test_integer() {
     stays_quiet clang integer wrap.c
 }
 
+test_the_programs_own_faults_are_still_reported() {
+    echo 'struct { int cells[4], next; } s; int main(int n, char **v) { n += 3; s.cells[n++] += !v; }' >beyond.c
+    for compiler in gcc clang; do
+        finecov-cc $compiler -fsanitize=undefined beyond.c -o program
+        run >report
+        contains "index 4 out of bounds" report
+    done
+}
+
+test_ignore_lists_keep_their_effect() {
+    echo 'static int add(int a) { return a + 2147483647; }' >add.h
+    printf '#include "add.h"\nint main(int n, char **v) { return (v ? add(n) : 0) - 2147483647 - n == 7; }\n' >main.c
+    cat add.h >whole.c
+    tail -n 1 main.c >>whole.c
+    local flags=(-fsanitize=signed-integer-overflow -fno-sanitize-recover=all -fsanitize-ignorelist=list -o program)
+    for compiler in clang clang-19; do
+        printf '[address]\nsrc:whole.c\n' >list
+        finecov-cc $compiler "${flags[@]}" whole.c
+        [[ $(run) == *"runtime error"* ]] || fail "an entry for another sanitizer has an effect"
+        printf '[undefined]\nsrc:*hole.c\n' >list
+        finecov-cc $compiler "${flags[@]}" whole.c
+        same "" "$(run)"
+        echo 'src:*add.h' >list
+        refuses 1 "ignore list names one of its headers" finecov-cc $compiler "${flags[@]}" main.c
+    done
+}
+
 run_tests "$@"

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Promise 1: each program in semantics/ behaves the same with every criterion on. Line 1 of a program states its
 # property; `flags:` go after the source file, and `only:` names a compiler. semantics/counts.txt pins the labels.
+# ONLY_LEVEL=-O0 runs just that part.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/lib.sh"
 
@@ -38,6 +39,7 @@ same_program() {
         [[ $compiler == gcc ]] || FINECOV_CC+=" -Wno-pass-failed"
         for level in -O0 -O2 "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all"; do
             [[ $compiler != clang-19 || $level == -O2 ]] || continue
+            [[ $level == "${ONLY_LEVEL:-$level}" ]] || continue
             read -ra options <<<"$level"
             expected=$(FINECOV_MODE=off behaviour "${options[@]}" "$source" "${flags[@]}")
             same "status 0" "${expected##*$'\n'}" "$name without labels, $compiler $level"

@@ -82,6 +82,8 @@ test_outputs() {
     alike 1 -shared -fPIC -fvisibility=hidden -Wl,--no-undefined other.c -o libother.so
     alike 1 -c --coverage -gsplit-dwarf -g other.c -o "sub dir/o.o"
     alike 1 -c -save-temps other.c
+    COMPILERS=gcc alike 1 -c -fdump-tree-original -fstack-usage other.c
+    COMPILERS=clang alike 1 -c -ftime-trace -- other.c
     alike 1 -c -pipe -P -Wa,--noexecstack -include limit.h other.c
     alike 1 -c -std=c89 -pedantic -Wall -Werror other.c
 }
@@ -95,6 +97,9 @@ test_dependency_files() {
     alike 1 -S -MMD main.c
     alike 2 -MMD -c main.c other.c
     alike 2 -MMD other.c main.c -o program
+    alike 1 -c -MD -MF - main.c
+    alike 1 other.S main.c -Wp,-MMD,last.d -o program
+    COMPILERS=clang alike 1 -c -Xclang -dependency-file -Xclang direct.d -Xclang -MT -Xclang target main.c
 }
 
 test_response_files() {
@@ -120,6 +125,7 @@ test_failures_and_warnings() {
     alike 0 main.c -o undefined
     alike 0 -c bad_assembly.c
     alike 1 -c -lm other.c
+    alike 0 -c -Wframe-larger-than=1 -Werror main.c
     COMPILERS=clang alike 0 -c -Werror -pie other.c
     FINECOV_STRICT=1 alike 0 -c invalid.c
 }
@@ -164,14 +170,17 @@ test_choice_of_compiler() {
     FINECOV_CC=clang finecov-cc finecov-cc -c other.c
     contains clang other.o
     FINECOV_CC="ccache gcc -m32" CCACHE_DIR=$WORK/cache finecov-cc -c other.c
-    FINECOV_CC=gcc CCACHE_DIR=$WORK/cache ccache finecov-cc -c main.c
+    for mode in off guide measure; do
+        FINECOV_MODE=$mode FINECOV_CC=gcc CCACHE_DIR=$WORK/cache ccache finecov-cc -c main.c
+    done
+    contains __finecov_map main.o
     # We are on PATH as gcc, which is also what afl-gcc runs.
     mkdir links
     ln -s "$(command -v finecov-cc)" links/gcc
     PATH=$PWD/links:$PATH FINECOV_CC=gcc gcc -c other.c
     PATH=$PWD/links:$PATH FINECOV_CC=afl-gcc gcc -c other.c
     finecov-cc g++ -DLIMIT=1 -c other.cpp other.c
-    same "c c c c c c c++ c++" "$(jq -r .language "$WORK/log" | xargs)"
+    same "c c c c c c c c++ c++" "$(jq -r .language "$WORK/log" | xargs)"
     printf '#!/bin/sh\nexec finecov-cc "$@"\n' >loop-cc
     chmod +x loop-cc
     FINECOV_CC=./loop-cc refuses 1 "runs finecov-cc again" finecov-cc --version
@@ -208,6 +217,7 @@ END
     chmod +x slow-gcc
     finecov-cc ./slow-gcc -c other.c &
     until [[ -e waiting ]]; do sleep 0.05; done
+    absent other.o
     local status=0
     kill -TERM $!
     wait $! || status=$?

@@ -4,7 +4,9 @@
 
 /* Without a limit, most of the time would go into filling huge empty pictures. */
 #define STBI_MAX_DIMENSIONS 256
+#ifndef __clang_analyzer__
 #define STB_IMAGE_IMPLEMENTATION
+#endif
 #include <stb/stb_image.h>
 
 int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size);

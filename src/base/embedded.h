@@ -1,7 +1,7 @@
-/* Text files that are built into the programs, so that an installation needs no data files. */
+/* The files of runtime/, built into the program so that an installation needs no data files. */
 #ifndef FINECOV_BASE_EMBEDDED_H
 #define FINECOV_BASE_EMBEDDED_H
 
-extern const char embedded_measure[]; /* runtime/measure.c */
+extern const char embedded_measure[], embedded_x86_64[], embedded_i386[], embedded_aarch64[];
 
 #endif

@@ -13,14 +13,12 @@ void error_set(struct error *error, bool is_usage, const char *format, ...)
 
 enum exit_status error_report(const struct error *error, const char *program)
 {
-    if (error->message[0]) {
-        fprintf(stderr, "%s: error: ", program);
-        for (const char *at = error->message; *at; at++) {
-            fputc(*at, stderr);
-            if (*at == '\n')
-                fputs("  ", stderr);
-        }
-        fputc('\n', stderr);
+    fprintf(stderr, "%s: error: ", program);
+    for (const char *at = error->message; *at; at++) {
+        fputc(*at, stderr);
+        if (*at == '\n')
+            fputs("  ", stderr);
     }
+    fputc('\n', stderr);
     return error->is_usage ? EXIT_USAGE : EXIT_FAILED;
 }

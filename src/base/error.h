@@ -7,7 +7,7 @@
 enum exit_status { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 
 struct error {
-    /* What failed, then further lines with the cause and the cure. Empty if a child process has said it. */
+    /* What failed, then further lines with the cause and the cure. */
     char message[4096];
     bool is_usage;
 };

@@ -25,9 +25,11 @@
         (list).count++;                                                                                  \
     } while (0)
 
-/* Declares `item` as a pointer to each element in turn. */
+/* Declares `item` as a pointer to each element in turn. NOLINTBEGIN(bugprone-macro-parentheses): it is a
+ * name. */
 #define LIST_EACH(item, list) \
     for (__typeof__(*(list).items) *item = (list).items; item && item != (list).items + (list).count; item++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Makes room for one more item, and for a zeroed one after it. */
 void *list_reserve(struct arena *arena, void *items, size_t count, size_t *capacity, size_t size)

@@ -2,6 +2,8 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "cc/call.h"
+#include "label/root.h"
 #include "report/census.h"
 #include "unit/settings.h"
 
@@ -24,6 +26,12 @@ static struct process describe_build(struct arena *arena, const struct campaign 
         STRINGS_ADD(arena, &process.arguments, campaign->fuzzer->harness_flag,
                     "-Wl,-u,LLVMFuzzerTestOneInput");
     STRINGS_ADD(arena, &process.environment, string_format(arena, "FINECOV_MODE=%s", mode));
+    struct call call = call_parse(arena, campaign->sources, false);
+    if (call_has_input(&call, INPUT_CXX))
+        strings_add(arena, &process.arguments, "-lstdc++");
+    const char *root = settings_variable("FINECOV_ROOT") ? NULL : root_shared(arena, campaign->sources);
+    if (root)
+        strings_add(arena, &process.environment, string_format(arena, "FINECOV_ROOT=%s", root));
     if (campaign->criteria)
         strings_add(arena, &process.environment,
                     string_format(arena, "FINECOV_CRITERIA=%s", campaign->criteria));
@@ -52,14 +60,13 @@ static bool lacks_symbol(struct arena *arena, const char *log, const char *name)
            strstr(log, string_format(arena, "undefined symbol: %s\n", name));
 }
 
-/* Only the linker knows for sure whether there is a main. This build is quick, and shows errors in the
+/* Only the linker knows for sure whether there is a main. This build also shows errors in the
  * sources. */
 static bool build_plain(struct arena *arena, const struct campaign *campaign, struct builds *builds,
                         struct error *error)
 {
     for (builds->is_harness = false;; builds->is_harness = true) {
         struct process build = describe_build(arena, campaign, "off", builds->plain, builds->is_harness);
-        strings_add(arena, &build.arguments, "-O0");
         strings_add(arena, &build.environment, "LC_ALL=C");
         int status = 0;
         if (!process_run(&build, &status, error))

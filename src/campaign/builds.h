@@ -7,7 +7,7 @@
 struct builds {
     const char *fuzzed; /* with labels as branches, or with none for the plain strategy */
     const char *measured;
-    const char *plain; /* without labels or optimisation, to reproduce crashes */
+    const char *plain; /* without labels, to reproduce crashes */
     bool is_harness;   /* it has LLVMFuzzerTestOneInput in place of main */
 };
 

@@ -108,6 +108,16 @@ static void show_progress(struct run *run, int64_t start_ms)
             progress->inputs, progress->crashes, is_terminal ? "\033[K" : "\n");
 }
 
+/* Else a fuzzer would run on after we are killed, in a folder that the next campaign takes for its own. */
+static string_list dying_with_us(struct arena *arena, string_list command)
+{
+    string_list words = {0};
+    if (process_find(arena, "setpriv"))
+        STRINGS_ADD(arena, &words, "setpriv", "--pdeathsig", "TERM", "--");
+    strings_add_all(arena, &words, command);
+    return words;
+}
+
 static bool fuzz(struct run *run)
 {
     const struct campaign *campaign = run->campaign;
@@ -117,6 +127,7 @@ static bool fuzz(struct run *run)
                               .time_s = campaign->time_s,
                               .timeout_ms = campaign->timeout_ms};
     struct process process = campaign->fuzzer->describe(run->arena, &fuzzing);
+    process.arguments = dying_with_us(run->arena, process.arguments);
     process.input = "/dev/null";
     process.output = process.errors = path_join(run->arena, run->folder.work, "fuzzer.log");
     process.has_own_group = true;

@@ -3,15 +3,17 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "coverage/corpus.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* This file marks the folder as ours, states its format, and is the lock. */
-static const char marker_name[] = ".finecov-campaign", marker_text[] = "format 1\n";
+static const char marker_name[] = CAMPAIGN_MARKER, marker_text[] = "format 1\n";
 
 bool campaign_folder_check(struct arena *arena, const char *path, struct error *error)
 {
@@ -31,8 +33,11 @@ bool campaign_folder_open(struct arena *arena, const char *path, struct campaign
 {
     static const char *const names[FINDING_COUNT] = {"corpus", "crashes", "hangs"};
     const char *marker = path_join(arena, path, marker_name);
-    *folder = (struct campaign_folder){
-        .path = path, .work = path_join(arena, path, "work"), .is_new = !file_exists(path), .lock = -1};
+    *folder = (struct campaign_folder){.path = path, .work = path_join(arena, path, "work"), .lock = -1};
+    /* A path such as new/../old leads somewhere only once its parent exists, so it is checked again. */
+    if (!folder_create(path_folder(arena, path), error) || !campaign_folder_check(arena, path, error))
+        return false;
+    folder->is_new = mkdir(path, 0777) == 0;
     if (!folder_create(path, error))
         return false;
     folder->lock = open(marker, O_RDWR | O_CREAT | O_CLOEXEC, 0666);

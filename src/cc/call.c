@@ -78,24 +78,37 @@ static enum input_kind kind_of_input(const char *path, const char *language, boo
 }
 
 /* CMake passes precompiled headers as `-Xclang -include-pch -Xclang FILE -Xclang -include -Xclang FILE`. */
-static enum flag_role role_of_clang_flag(const struct call *call, const struct argument *argument)
+static enum flag_role role_of_clang_flag(const struct call *call, const char *value)
 {
-    const struct argument *previous =
+    static const struct flag_rule rules[] = {
+        {"-include", FORM_NEXT, FLAG_PREPROCESSOR},       {"-include-pch", FORM_NEXT, FLAG_PREPROCESSOR},
+        {"-dependency-file", FORM_NEXT, FLAG_DEPENDENCY}, {"-MT", FORM_NEXT, FLAG_DEPENDENCY},
+        {"-emit-pch", FORM_EXACT, FLAG_NO_COMPILE},       {"-ast-dump", FORM_EXACT, FLAG_NO_COMPILE},
+    };
+    const struct argument *last =
         call->arguments.count > 0 ? &call->arguments.items[call->arguments.count - 1] : NULL;
-    bool follows_include = previous && string_equals(previous->word, "-Xclang") &&
-                           string_starts_with(previous->value, "-include");
-    if (string_equals(argument->value, "-emit-pch") || string_starts_with(argument->value, "-ast-"))
-        return FLAG_NO_COMPILE;
-    return follows_include || string_starts_with(argument->value, "-include") ? FLAG_PREPROCESSOR
-                                                                              : FLAG_COMMON;
+    const char *previous = last && last->value && string_equals(last->word, "-Xclang") ? last->value : "";
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
+        if (string_equals(value, rules[i].spelling) ||
+            (rules[i].form == FORM_NEXT && string_equals(previous, rules[i].spelling)))
+            return rules[i].role;
+    return FLAG_COMMON;
+}
+
+/* `-Wp,-MD,FILE` takes a file, and may go on with flags that preprocessing needs. */
+static bool has_more_than_dependencies(const char *word)
+{
+    return string_starts_with(word, "-Wp,") &&
+           (strstr(word, ",-D") || strstr(word, ",-U") || strstr(word, ",-I"));
 }
 
 static void note_flag(struct call *call, struct argument *argument, const struct flag_rule *rule,
                       const char **language)
 {
     const char *value = argument->value ? argument->value : argument->word + strlen(rule->spelling);
-    argument->role =
-        string_equals(argument->word, "-Xclang") ? role_of_clang_flag(call, argument) : rule->role;
+    argument->role = string_equals(argument->word, "-Xclang") ? role_of_clang_flag(call, value) : rule->role;
+    if (has_more_than_dependencies(argument->word))
+        argument->role = FLAG_PREPROCESSOR;
     if (argument->role == FLAG_OUTPUT)
         call->output = value;
     else if (argument->role == FLAG_LANGUAGE)
@@ -115,11 +128,17 @@ struct call call_parse(struct arena *arena, string_list words, bool is_cxx_drive
     expand(arena, words, false, &files, &expanded);
     struct call call = {.makes_code = files <= MOST_RESPONSE_FILES, .links = true};
     const char *language = NULL;
+    bool has_ended_flags = false;
     for (size_t i = 0; i < expanded.count; i++) {
+        /* The stages add flags after the inputs, so they do without clang's `--`. */
+        if (!has_ended_flags && string_equals(expanded.items[i].text, "--")) {
+            has_ended_flags = true;
+            continue;
+        }
         struct argument argument = {.word = expanded.items[i].text,
                                     .is_from_file = expanded.items[i].is_from_file};
         const struct flag_rule *rule = argument.word[0] == '-' ? flag_find(argument.word) : NULL;
-        if (argument.word[0] != '-' || argument.word[1] == '\0') {
+        if (argument.word[0] != '-' || argument.word[1] == '\0' || has_ended_flags) {
             argument.input = kind_of_input(argument.word, language, is_cxx_driver);
             argument.language = language;
         } else if (rule) {

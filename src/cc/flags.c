@@ -70,6 +70,7 @@ const struct flag_rule flag_rules[] = {
 
     {"-MD", FORM_EXACT, FLAG_DEPENDENCY},
     {"-MMD", FORM_EXACT, FLAG_DEPENDENCY},
+    {"-Wp,-M", FORM_PREFIX, FLAG_DEPENDENCY},
     {"-MP", FORM_EXACT, FLAG_DEPENDENCY},
     {"-MG", FORM_EXACT, FLAG_DEPENDENCY},
     {"-MV", FORM_EXACT, FLAG_DEPENDENCY},
@@ -79,7 +80,8 @@ const struct flag_rule flag_rules[] = {
     {"--write-dependencies", FORM_EXACT, FLAG_DEPENDENCY},
     {"--write-user-dependencies", FORM_EXACT, FLAG_DEPENDENCY},
 
-    {"-Werror", FORM_PREFIX, FLAG_SEVERITY},
+    {"-Werror=", FORM_PREFIX, FLAG_SEVERITY},
+    {"-Werror-", FORM_PREFIX, FLAG_SEVERITY},
     {"-pedantic-errors", FORM_EXACT, FLAG_SEVERITY},
     {"--pedantic-errors", FORM_EXACT, FLAG_SEVERITY},
 
@@ -97,16 +99,31 @@ const struct flag_rule flag_rules[] = {
     {"-fuse-line-directives", FORM_EXACT, FLAG_TEXT},
     {"-fdebug-cpp", FORM_EXACT, FLAG_TEXT},
 
-    {"-v", FORM_EXACT, FLAG_SIDE_OUTPUT},
-    {"--verbose", FORM_EXACT, FLAG_SIDE_OUTPUT},
-    {"-H", FORM_EXACT, FLAG_SIDE_OUTPUT},
-    {"-MJ", FORM_JOINED_OR_NEXT, FLAG_SIDE_OUTPUT},
-    {"-save-temps", FORM_PREFIX, FLAG_SIDE_OUTPUT},
-    {"--save-temps", FORM_PREFIX, FLAG_SIDE_OUTPUT},
-    {"-aux-info", FORM_NEXT, FLAG_SIDE_OUTPUT},
-    {"-serialize-diagnostics", FORM_NEXT, FLAG_SIDE_OUTPUT},
-    {"--serialize-diagnostics", FORM_NEXT, FLAG_SIDE_OUTPUT},
-    {"-fanalyzer", FORM_EXACT, FLAG_SIDE_OUTPUT},
+    {"-v", FORM_EXACT, FLAG_FULL_RUN},
+    {"--verbose", FORM_EXACT, FLAG_FULL_RUN},
+    {"-H", FORM_EXACT, FLAG_FULL_RUN},
+    {"-MJ", FORM_JOINED_OR_NEXT, FLAG_FULL_RUN},
+    {"-save-temps", FORM_PREFIX, FLAG_FULL_RUN},
+    {"--save-temps", FORM_PREFIX, FLAG_FULL_RUN},
+    {"-aux-info", FORM_NEXT, FLAG_FULL_RUN},
+    {"-serialize-diagnostics", FORM_NEXT, FLAG_FULL_RUN},
+    {"--serialize-diagnostics", FORM_NEXT, FLAG_FULL_RUN},
+    {"-fanalyzer", FORM_EXACT, FLAG_FULL_RUN},
+    {"-fdump-", FORM_PREFIX, FLAG_FULL_RUN},
+    {"-fopt-info", FORM_PREFIX, FLAG_FULL_RUN},
+    {"-fstack-usage", FORM_EXACT, FLAG_FULL_RUN},
+    {"-ftime-trace", FORM_PREFIX, FLAG_FULL_RUN},
+    {"-Rpass", FORM_PREFIX, FLAG_FULL_RUN},
+    /* The warnings of clang's back end. */
+    {"-Werror", FORM_EXACT, FLAG_FULL_RUN},
+    {"-Werror=attribute-warning", FORM_EXACT, FLAG_FULL_RUN},
+    {"-Werror=frame-larger-than", FORM_PREFIX, FLAG_FULL_RUN},
+    {"-Werror=inline-asm", FORM_EXACT, FLAG_FULL_RUN},
+    {"-Werror=pass-failed", FORM_EXACT, FLAG_FULL_RUN},
+    {"-Wframe-larger-than", FORM_PREFIX, FLAG_FULL_RUN},
+
+    {"-fsanitize-ignorelist=", FORM_PREFIX, FLAG_IGNORELIST},
+    {"-fsanitize-blacklist=", FORM_PREFIX, FLAG_IGNORELIST},
 
     {"-Wa,", FORM_PREFIX, FLAG_ASSEMBLER},
     {"-Xassembler", FORM_NEXT, FLAG_ASSEMBLER},
@@ -151,6 +168,7 @@ const struct flag_rule flag_rules[] = {
     {"-funsigned-bitfields", FORM_EXACT, FLAG_TOO_HARD},
     {"-fno-signed-bitfields", FORM_EXACT, FLAG_TOO_HARD},
     {"-fcoverage-mapping", FORM_EXACT, FLAG_TOO_HARD},
+    {"-fprofile-list=", FORM_PREFIX, FLAG_TOO_HARD},
     {"-ObjC", FORM_PREFIX, FLAG_TOO_HARD},
 
     /* Listed only because their values must not be taken for input files. */

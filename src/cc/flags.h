@@ -13,7 +13,8 @@ enum flag_role {
     FLAG_TEXT,         /* changes nothing but the look of -E output */
     FLAG_ASSEMBLER,
     FLAG_LINKER,
-    FLAG_SIDE_OUTPUT, /* prints or writes something about the original source, and only in a full compile */
+    FLAG_FULL_RUN, /* is about the original source, and takes effect only in a full compile of it */
+    FLAG_IGNORELIST,
     FLAG_OUTPUT,
     FLAG_LANGUAGE,
     FLAG_NO_LINK,    /* -c and -S */

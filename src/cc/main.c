@@ -34,6 +34,16 @@ static bool pass_on(struct arena *arena, const char *our_name, string_list argum
     return compiler_choose(arena, arguments, &compiler, error) && become_compiler(arena, &compiler, error);
 }
 
+/* A ccache in front of us does not know our variables, and would hand out objects of another mode. When its
+ * run of the preprocessor fails, it caches nothing, and has us compile as usual. */
+static bool is_asked_by_ccache(struct arena *arena, const struct compiler *compiler)
+{
+    return strings_contain(compiler->arguments, "-E") &&
+           string_equals(
+               path_name(path_absolute(arena, string_format(arena, "/proc/%ld/exe", (long)getppid()))),
+               "ccache");
+}
+
 static bool has_work(struct arena *arena, const struct compiler *compiler)
 {
     struct call call = call_parse(arena, compiler->arguments, compiler->is_cxx_driver);
@@ -52,6 +62,10 @@ static bool run(struct arena *arena, string_list words, int *status, struct erro
     if (!compiler_choose(arena, arguments, &compiler, error) ||
         !settings_parse_mode(settings_variable("FINECOV_MODE"), "FINECOV_MODE", &mode, error))
         return false;
+    if (is_asked_by_ccache(arena, &compiler))
+        return FAIL(
+            error,
+            "ccache cannot cache labelled code\nput it behind finecov-cc: FINECOV_CC=\"ccache COMPILER\"");
     if (mode == MODE_OFF || !has_work(arena, &compiler))
         return become_compiler(arena, &compiler, error);
 

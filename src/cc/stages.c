@@ -138,20 +138,26 @@ bool stages_preprocess(struct stages *stages, const struct argument *source, con
     return true;
 }
 
-bool stages_check(struct stages *stages, bool writes_dependencies, struct outcome *outcome,
+bool stages_check(struct stages *stages, const struct argument *only, struct outcome *outcome,
                   struct error *error)
 {
     /* clang would warn that these go unused, where the call itself would use them. */
     const struct call *call = &stages->call;
     unsigned unwanted =
         !stages->is_clang ? 0 : ROLE(NO_LINK) | ROLE(ASSEMBLER) | (call->links ? ROLE(LINKER) : 0);
-    if (!writes_dependencies)
-        unwanted |= ROLE(DEPENDENCY) | ROLE(SIDE_OUTPUT) | ROLE(OUTPUT);
+    if (only)
+        unwanted |= ROLE(DEPENDENCY) | ROLE(FULL_RUN) | ROLE(OUTPUT);
     struct line line = line_start(stages, error);
     LIST_EACH (argument, call->arguments)
-        if (!is_flag_among(argument, unwanted) && !(argument->input == INPUT_LINKED && call->links))
+        if (!is_flag_among(argument, unwanted) && !(argument->input == INPUT_LINKED && call->links) &&
+            !(only && argument->input != INPUT_NONE && argument != only))
             add_argument(&line, argument);
     add_words(&line, "-fsyntax-only");
+    /* gcc writes notes for --coverage even now, beside the output. */
+    if (only) {
+        add_words(&line, "-o");
+        add_word(&line, stages_path(stages, "unused"), false);
+    }
     return line_run(&line, true, outcome);
 }
 
@@ -177,7 +183,7 @@ bool stages_labelled(struct stages *stages, const char *const *labelled, struct 
     bool preprocesses = call_is_mixed(call);
     for (size_t i = 0; i < call->arguments.count; i++)
         preprocesses |= call->arguments.items[i].input == INPUT_C && !labelled[i];
-    unsigned unwanted = ROLE(SEVERITY) | ROLE(TEXT) | ROLE(SIDE_OUTPUT) | ROLE(DEPENDENCY);
+    unsigned unwanted = ROLE(SEVERITY) | ROLE(TEXT) | ROLE(FULL_RUN) | ROLE(DEPENDENCY);
     if (!preprocesses)
         unwanted |= ROLE(PREPROCESSOR);
 
@@ -190,6 +196,8 @@ bool stages_labelled(struct stages *stages, const char *const *labelled, struct 
         else if (!is_flag_among(argument, unwanted))
             add_argument(&line, argument);
     }
+    if (stages->ignorelist)
+        add_word(&line, string_format(stages->arena, "-fsanitize-ignorelist=%s", stages->ignorelist), false);
     /* Some of clang's warnings are errors by default, unless they stand in a system header's macro. And clang
      * expands predefined macros, such as `linux`, even in preprocessed text. */
     add_words(&line, stages->is_clang ? "-w -Wno-everything -fno-color-diagnostics"
@@ -213,9 +221,9 @@ static void print_file(const char *path, FILE *stream)
     arena_free(contents.arena);
 }
 
-void outcome_print(const struct outcome *outcome, bool with_errors)
+void outcome_print(const struct outcome *outcome)
 {
     print_file(outcome->output, stdout);
-    if (with_errors && outcome->errors)
+    if (outcome->errors)
         print_file(outcome->errors, stderr);
 }

@@ -9,9 +9,10 @@ struct stages {
     struct arena *arena;
     const struct compiler *compiler;
     struct call call;
-    const char *folder; /* for our files; the owner removes it */
-    const char *input;  /* a copy of standard input, if a source comes from there */
-    bool is_clang;      /* known once a source is preprocessed */
+    const char *folder;     /* for our files; the owner removes it */
+    const char *input;      /* a copy of standard input, if a source comes from there */
+    const char *ignorelist; /* a further list for the labelled files, or NULL */
+    bool is_clang;          /* known once a source is preprocessed */
     unsigned file_count;
 };
 
@@ -32,8 +33,9 @@ const char *stages_path(struct stages *stages, const char *name);
 bool stages_preprocess(struct stages *stages, const struct argument *source, const char *output,
                        struct outcome *outcome, struct error *error);
 
-/* Checks the original sources with -fsyntax-only. With `writes_dependencies`, as the call asks for them. */
-bool stages_check(struct stages *stages, bool writes_dependencies, struct outcome *outcome,
+/* Checks the original sources with -fsyntax-only, and writes the dependency files. With `only`, checks that
+ * source and writes nothing. */
+bool stages_check(struct stages *stages, const struct argument *only, struct outcome *outcome,
                   struct error *error);
 
 /* The call exactly as it was given. Unless `is_quiet`, its messages go straight to our standard error. */
@@ -47,6 +49,6 @@ bool stages_labelled(struct stages *stages, const char *const *labelled, struct 
 bool outcome_is_silent_success(const struct outcome *outcome);
 
 /* Passes on what the run printed. */
-void outcome_print(const struct outcome *outcome, bool with_errors);
+void outcome_print(const struct outcome *outcome);
 
 #endif

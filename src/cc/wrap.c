@@ -3,9 +3,11 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "cc/ignorelist.h"
 #include "unit/log.h"
 
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* How often the functions that the compiler rejects are left out before the whole file is. */
@@ -24,8 +26,9 @@ struct wrap {
     const struct settings *settings;
     LIST(struct file) files;
     bool has_spoken; /* the original call has run, and printed its messages */
+    bool is_original_kept;
     struct outcome original;
-    struct text rejections;
+    struct text rejections, ignorelist;
     struct error *error;
 };
 
@@ -42,6 +45,11 @@ static bool has_pending(const struct wrap *wrap)
     return false;
 }
 
+static bool writes_to_stdout(const struct call *call)
+{
+    return call->output && (string_equals(call->output, "-") || string_equals(call->output, "/dev/stdout"));
+}
+
 static const char *initial_fallback(struct wrap *wrap, const struct argument *argument)
 {
     const char *too_hard = wrap->stages->call.too_hard;
@@ -51,6 +59,10 @@ static const char *initial_fallback(struct wrap *wrap, const struct argument *ar
         return "it is already preprocessed";
     if (too_hard)
         return string_format(wrap->arena, "labels cannot be combined with %s", too_hard);
+    struct stat output;
+    if (wrap->stages->call.output && !writes_to_stdout(&wrap->stages->call) &&
+        stat(wrap->stages->call.output, &output) == 0 && S_ISFIFO(output.st_mode))
+        return "its output is a pipe, which can be written only once";
     bool is_stream = file_exists(argument->word) && !file_is_regular(argument->word) && !wrap->stages->input;
     return is_stream ? "it can be read only once" : NULL;
 }
@@ -75,11 +87,25 @@ static bool preprocess_all(struct wrap *wrap)
     return true;
 }
 
+static void remove_outputs(const struct wrap *wrap)
+{
+    string_list outputs = call_outputs(wrap->arena, &wrap->stages->call);
+    LIST_EACH (output, outputs)
+        if (file_is_regular(*output) && !string_equals(*output, "-") && !string_starts_with(*output, "/dev/"))
+            unlink(*output);
+}
+
 static bool run_original(struct wrap *wrap)
 {
     bool is_quiet = wrap->has_spoken;
     wrap->has_spoken = true;
-    return stages_original(wrap->stages, is_quiet, &wrap->original, wrap->error);
+    if (!stages_original(wrap->stages, is_quiet, &wrap->original, wrap->error))
+        return false;
+    /* If we were killed now, an object without labels would pass for up to date. */
+    wrap->is_original_kept = wrap->original.status != 0 || !has_pending(wrap);
+    if (!wrap->is_original_kept)
+        remove_outputs(wrap);
+    return true;
 }
 
 static bool check_original(struct wrap *wrap)
@@ -87,11 +113,11 @@ static bool check_original(struct wrap *wrap)
     const struct call *call = &wrap->stages->call;
     /* Many of gcc's warnings come from its optimiser. */
     bool needs_full_run =
-        !wrap->stages->is_clang || call_is_mixed(call) || call_has_role(call, FLAG_SIDE_OUTPUT);
+        !wrap->stages->is_clang || call_is_mixed(call) || call_has_role(call, FLAG_FULL_RUN);
     LIST_EACH (file, wrap->files)
         needs_full_run |= !is_pending(file);
     struct outcome check;
-    if (!needs_full_run && !stages_check(wrap->stages, true, &check, wrap->error))
+    if (!needs_full_run && !stages_check(wrap->stages, NULL, &check, wrap->error))
         return false;
     return (!needs_full_run && outcome_is_silent_success(&check)) || interrupt_is_pending() ||
            run_original(wrap);
@@ -108,6 +134,20 @@ static const char *logged_name(struct wrap *wrap, const struct file *file)
                                              : file->argument->word;
 }
 
+static bool carry_exemptions(struct wrap *wrap, struct file *file)
+{
+    struct stages *stages = wrap->stages;
+    enum ignorelist_verdict verdict =
+        ignorelist_check(wrap->arena, &stages->call, file->preprocessed, file->labelled, &wrap->ignorelist);
+    if (verdict == IGNORELIST_NAMES_HEADER)
+        file->fallback =
+            "a sanitizer's ignore list names one of its headers; name the functions with fun: instead";
+    if (verdict != IGNORELIST_NAMES_SOURCE)
+        return true;
+    stages->ignorelist = stages_path(stages, "ignorelist");
+    return file_write(stages->ignorelist, wrap->ignorelist.bytes, wrap->ignorelist.length, wrap->error);
+}
+
 /* The parser runs in a process of its own, which spares other calls the time to load it, and us its crashes.
  * The labelled file has the source's name, from which the compiler derives the names of its outputs. */
 static bool label_file(struct wrap *wrap, struct file *file, const char *rejections)
@@ -115,6 +155,10 @@ static bool label_file(struct wrap *wrap, struct file *file, const char *rejecti
     struct arena *arena = wrap->arena;
     file->labelled =
         stages_path(wrap->stages, path_with_extension(arena, path_name(file->argument->word), ".i"));
+    if (!carry_exemptions(wrap, file))
+        return false;
+    if (!is_pending(file))
+        return true;
     struct process helper = {.output = stages_path(wrap->stages, "log"),
                              .errors = stages_path(wrap->stages, "errors")};
     STRINGS_ADD(arena, &helper.arguments, path_of_sibling(arena, "finecov"), "rewrite", "--name",
@@ -175,8 +219,7 @@ static bool compile(struct wrap *wrap, struct outcome *outcome)
         if (!label_all(wrap))
             return false;
         if (!has_pending(wrap)) {
-            /* A labelled attempt that failed has removed the original's output. */
-            if ((attempt > 0 || !wrap->has_spoken) && !run_original(wrap))
+            if (!wrap->is_original_kept && !run_original(wrap))
                 return false;
             break;
         }
@@ -215,32 +258,29 @@ static bool finish(struct wrap *wrap)
     return true;
 }
 
-static void remove_outputs(const struct wrap *wrap)
-{
-    string_list outputs = call_outputs(wrap->arena, &wrap->stages->call);
-    LIST_EACH (output, outputs)
-        if (file_is_regular(*output) && !string_equals(*output, "-") && !string_starts_with(*output, "/dev/"))
-            unlink(*output);
-}
-
 bool wrap_call(struct stages *stages, const struct settings *settings, int *status, struct error *error)
 {
     struct wrap wrap = {.arena = stages->arena,
                         .stages = stages,
                         .settings = settings,
                         .rejections.arena = stages->arena,
+                        .ignorelist.arena = stages->arena,
                         .error = error};
     struct outcome outcome = {0};
     if (!preprocess_all(&wrap))
         return false;
     bool is_done = check_original(&wrap) && compile(&wrap, &outcome) &&
                    (outcome.status != 0 || interrupt_is_pending() || finish(&wrap));
-    /* An object without labels must not pass for up to date. */
     if (!is_done || interrupt_is_pending()) {
         remove_outputs(&wrap);
         return is_done;
     }
-    outcome_print(&outcome, !wrap.has_spoken);
+    /* Whatever is printed, other than the code itself, is the original's. */
+    struct outcome printed = outcome;
+    if (wrap.has_spoken)
+        printed = (struct outcome){.output = writes_to_stdout(&stages->call) ? outcome.output
+                                                                             : wrap.original.output};
+    outcome_print(&printed);
     *status = outcome.status;
     return true;
 }

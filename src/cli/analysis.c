@@ -24,22 +24,22 @@ static const char *preprocess_and_check(struct stages *stages, const struct argu
     const char *preprocessed = stages_path(stages, "preprocessed.i");
     struct outcome preprocessing, check;
     if (!stages_preprocess(stages, source, preprocessed, &preprocessing, error) ||
-        !stages_check(stages, false, &check, error))
+        !stages_check(stages, source, &check, error))
         return NULL;
     if (preprocessing.status == 0 && check.status == 0)
         return preprocessed;
-    outcome_print(check.status != 0 ? &check : &preprocessing, true);
+    outcome_print(check.status != 0 ? &check : &preprocessing);
     error_set(error, false, "%s does not compile\nfix what the compiler reports above; its flags go after --",
               source->word);
     return NULL;
 }
 
-static enum analysis run_in(struct stages *stages, struct settings *settings, struct unit *unit,
-                            struct error *error)
+static enum analysis run_in(struct stages *stages, const char *path, struct settings *settings,
+                            struct unit *unit, struct error *error)
 {
     const struct argument *source = NULL;
     LIST_EACH (argument, stages->call.arguments)
-        if (argument->input == INPUT_C)
+        if (argument->input == INPUT_C && (!source || file_is_same(argument->word, path)))
             source = argument;
     if (!source || stages->call.too_hard) {
         error_set(error, false, source ? "labels cannot be combined with %s" : "it is not %s",
@@ -53,8 +53,8 @@ static enum analysis run_in(struct stages *stages, struct settings *settings, st
     return unit_label(stages->arena, &input, settings, unit, error) ? ANALYSIS_LABELLED : ANALYSIS_FALLBACK;
 }
 
-enum analysis analysis_run(struct arena *arena, const struct compiler *compiler, struct settings *settings,
-                           struct unit *unit, struct error *error)
+enum analysis analysis_run(struct arena *arena, const char *path, const struct compiler *compiler,
+                           struct settings *settings, struct unit *unit, struct error *error)
 {
     interrupt_catch();
     const char *folder = folder_temporary(arena, error);
@@ -62,7 +62,7 @@ enum analysis analysis_run(struct arena *arena, const struct compiler *compiler,
         return ANALYSIS_FAILED;
     struct stages stages;
     enum analysis result = stages_start(arena, compiler, folder, &stages, error)
-                               ? run_in(&stages, settings, unit, error)
+                               ? run_in(&stages, path, settings, unit, error)
                                : ANALYSIS_FAILED;
     folder_remove(folder);
     interrupt_deliver();

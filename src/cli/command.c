@@ -70,7 +70,8 @@ bool command_parse(struct arena *arena, const struct command *command, string_li
                                                                   : "",
                               command->name);
         if (!value && option_rows[option].value) {
-            if (++i == words.count || !words.items[i][0])
+            i++;
+            if (i == words.count || !words.items[i][0])
                 return FAIL_USAGE(error, "%s needs a value\n%s: %s", word, option_rows[option].value,
                                   option_rows[option].help);
             value = words.items[i];

@@ -5,6 +5,8 @@
 #include "cli/command.h"
 #include "unit/settings.h"
 
+#include <string.h>
+
 static bool parse_strategy(const char *name, enum strategy *strategy, struct error *error)
 {
     for (*strategy = 0; *strategy < STRATEGY_COUNT; ++*strategy)
@@ -35,6 +37,9 @@ static bool run(struct arena *arena, const struct invocation *invocation, struct
                                 .flags = invocation->rest,
                                 .seeds = invocation->inputs,
                                 .folder = values[OPTION_OUTPUT]};
+    /* Without the slash that completion leaves, its parent is the folder above it. */
+    while (campaign.folder[1] && string_ends_with(campaign.folder, "/"))
+        campaign.folder = arena_copy(arena, campaign.folder, strlen(campaign.folder) - 1);
     if (values[OPTION_ARGUMENTS])
         words_split(arena, values[OPTION_ARGUMENTS], QUOTING_SHELL, &campaign.arguments);
     int64_t time_ms = 0;

@@ -35,7 +35,7 @@ static bool run_instrument(struct arena *arena, const struct invocation *invocat
         !analysis_compiler(arena, path, invocation->rest, &compiler, error))
         return false;
     struct unit unit;
-    enum analysis result = analysis_run(arena, &compiler, &settings, &unit, error);
+    enum analysis result = analysis_run(arena, path, &compiler, &settings, &unit, error);
     if (result == ANALYSIS_FALLBACK)
         return FAIL(error, "%s cannot be labelled: %s", path, arena_string(arena, error->message));
     return result == ANALYSIS_LABELLED &&

@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "cli/compile_commands.h"
 #include "label/describe.h"
+#include "label/root.h"
 #include "report/census.h"
 #include "report/listing.h"
 
@@ -52,7 +53,7 @@ static bool add_file(struct survey *survey, const char *path, const struct compi
     struct call call = call_parse(scratch, compiler->arguments, compiler->is_cxx_driver);
     struct log_entry entry = {.file = path, .is_other_language = call_has_input(&call, INPUT_CXX)};
     struct unit unit;
-    enum analysis result = analysis_run(scratch, compiler, &survey->settings, &unit, survey->error);
+    enum analysis result = analysis_run(scratch, path, compiler, &survey->settings, &unit, survey->error);
     if (result == ANALYSIS_LABELLED) {
         entry.tally = unit.tally;
         survey->has_analysed = true;
@@ -85,10 +86,17 @@ static bool add_command(struct survey *survey, const struct compile_command *com
     struct compiler compiler;
     if (!enter(command->folder, survey->error) || !compiler_choose(arena, words, &compiler, survey->error))
         return false;
+    const char *path = path_absolute(arena, command->file);
+    if (!file_exists(path)) {
+        LIST_PUSH(arena, survey->entries,
+                  (struct log_entry){.file = path,
+                                     .fallback = "it does not exist; build first if it is generated"});
+        return true;
+    }
     /* Assembly and precompiled headers are in the list, too. */
     struct call call = call_parse(arena, compiler.arguments, compiler.is_cxx_driver);
     bool is_source = call_has_input(&call, INPUT_C) || call_has_input(&call, INPUT_CXX);
-    return !is_source || add_file(survey, path_absolute(arena, command->file), &compiler);
+    return !is_source || add_file(survey, path, &compiler);
 }
 
 static bool add_commands(struct survey *survey, const char *path, string_list flags)
@@ -139,8 +147,8 @@ static bool run(struct arena *arena, const struct invocation *invocation, struct
     if (!settings_read(arena, invocation->values[OPTION_CRITERIA], &survey.settings, error) ||
         !command_check_files(invocation->operands, error))
         return false;
-    if (survey.settings.root)
-        survey.settings.root = path_absolute(arena, survey.settings.root);
+    survey.settings.root = survey.settings.root ? path_absolute(arena, survey.settings.root)
+                                                : root_shared(arena, invocation->operands);
     LIST_EACH (path, invocation->operands)
         if (!add_operand(&survey, *path, invocation))
             return false;

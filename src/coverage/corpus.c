@@ -15,6 +15,11 @@ static bool is_afl_instance(struct arena *arena, const char *folder)
            file_exists(path_join(arena, folder, "plot_data"));
 }
 
+static bool is_findings_folder(const char *name)
+{
+    return string_equals(name, "corpus") || string_equals(name, "crashes") || string_equals(name, "hangs");
+}
+
 static bool add_folder(struct arena *arena, const struct ancestry *here, string_list *inputs,
                        struct error *error)
 {
@@ -26,7 +31,10 @@ static bool add_folder(struct arena *arena, const struct ancestry *here, string_
         return false;
     bool is_instance = is_afl_instance(arena, here->folder);
     bool is_in_instance = is_afl_instance(arena, path_join(arena, here->folder, ".."));
+    bool is_campaign = file_exists(path_join(arena, here->folder, CAMPAIGN_MARKER));
     LIST_EACH (entry, entries) {
+        if (is_campaign && !is_findings_folder(path_name(*entry)))
+            continue;
         bool is_input = !is_instance && (!is_in_instance || string_starts_with(path_name(*entry), "id"));
         if (file_is_regular(*entry) && is_input)
             strings_add(arena, inputs, *entry);

@@ -5,8 +5,11 @@
 #include "base/error.h"
 #include "base/list.h"
 
-/* Adds the file, or the files in and below the folder in sorted order, except hidden ones. From AFL++'s
- * output it takes the queue, the crashes and the hangs. */
+/* The file that marks the output folder of `finecov fuzz`. */
+#define CAMPAIGN_MARKER ".finecov-campaign"
+
+/* Adds the file, or the files in and below the folder in sorted order, except hidden ones. From the output of
+ * AFL++ or of `finecov fuzz` it takes only the inputs. */
 bool corpus_add(struct arena *arena, const char *path, string_list *inputs, struct error *error);
 
 #endif

@@ -16,15 +16,14 @@
 /* So that a sanitizer's report counts as a crash, and is quick. The user's own options take the place of
  * these. */
 static const char *const sanitizer_variables[] = {"ASAN_OPTIONS", "UBSAN_OPTIONS", "MSAN_OPTIONS"};
-static const char sanitizer_options[] = "abort_on_error=1:detect_leaks=0:symbolize=0";
+static const char sanitizer_options[] = "halt_on_error=1:abort_on_error=1:detect_leaks=0:symbolize=0";
 
 static struct process describe_process(struct arena *arena, const struct replay *replay, const char *input,
                                        const char *record_folder)
 {
-    struct process process = {
-        .input = input, .output = "/dev/null", .errors = "/dev/null", .has_own_group = true};
+    struct process process = {.input = input, .output = "/dev/null", .has_own_group = true};
     LIST_EACH (word, replay->command) {
-        const char *mark = strstr(*word, "@@");
+        const char *mark = word == replay->command.items ? NULL : strstr(*word, "@@");
         strings_add(arena, &process.arguments,
                     mark ? string_format(arena, "%.*s%s%s", (int)(mark - *word), *word, input, mark + 2)
                          : *word);
@@ -64,23 +63,54 @@ static void show_progress(size_t done, size_t total)
         fprintf(stderr, "\rmeasuring: %zu of %zu inputs", done, total);
 }
 
+/* The program gets a copy. It keeps the extension, from which some programs take the format. */
+static bool run_input(const struct replay *replay, const char *folder, const char *errors,
+                      struct input_row *input, struct error *error)
+{
+    enum { LONGEST_EXTENSION = 8 };
+    struct arena *scratch = arena_new();
+    const char *extension = path_extension(input->path);
+    const char *copy =
+        string_format(scratch, "%s/input%s", folder, strlen(extension) <= LONGEST_EXTENSION ? extension : "");
+    struct process process = describe_process(scratch, replay, copy, path_join(scratch, folder, "record"));
+    process.errors = errors;
+    bool has_run =
+        file_copy(input->path, copy, error) && run_once(&process, replay->timeout_ms, &input->outcome, error);
+    arena_free(scratch);
+    return has_run;
+}
+
 static bool run_all(struct arena *arena, const struct replay *replay, const char *folder,
                     struct coverage *coverage, struct error *error)
 {
-    const char *copy = path_join(arena, folder, "input"), *record_folder = path_join(arena, folder, "record");
-    struct process process = describe_process(arena, replay, copy, record_folder);
+    const char *record_folder = path_join(arena, folder, "record");
     struct record *record = record_open(arena, record_folder, coverage);
     bool is_going = folder_create(record_folder, error);
     for (size_t i = 0; i < replay->inputs.count && is_going; i++) {
         struct input_row input = {.path = replay->inputs.items[i]};
-        is_going = file_copy(input.path, copy, error) &&
-                   run_once(&process, replay->timeout_ms, &input.outcome, error);
+        is_going = run_input(replay, folder, "/dev/null", &input, error);
         LIST_PUSH(arena, coverage->inputs, input);
         is_going = is_going && record_collect(record, error);
         show_progress(is_going ? i + 1 : replay->inputs.count, replay->inputs.count);
     }
     record_close(record);
     return is_going;
+}
+
+static bool explain_silence(struct arena *arena, const struct replay *replay, const char *folder,
+                            struct error *error)
+{
+    const char *program = replay->command.items[0], *errors = path_join(arena, folder, "errors");
+    if (!run_input(replay, folder, errors, &(struct input_row){.path = replay->inputs.items[0]}, error))
+        return false;
+    const char *last_words = file_size(errors) < 4096 ? file_tail(arena, errors, 1) : "";
+    if (strstr(last_words, "error while loading shared libraries"))
+        return FAIL(error, "%s\nset LD_LIBRARY_PATH to the folder of that library", last_words);
+    return FAIL(error,
+                "no coverage was recorded by %s on any of %zu inputs\n"
+                "the program holds no labels, so it was probably not built for measuring\n"
+                "rebuild it from clean with CC=finecov-cc FINECOV_MODE=measure, then run this again",
+                program, replay->inputs.count);
 }
 
 bool replay_run(struct arena *arena, const struct replay *replay, struct coverage *coverage,
@@ -97,14 +127,9 @@ bool replay_run(struct arena *arena, const struct replay *replay, struct coverag
     const char *folder = folder_temporary(arena, error);
     if (!folder)
         return false;
-    bool is_done = run_all(arena, replay, folder, coverage, error);
+    bool is_done = run_all(arena, replay, folder, coverage, error) &&
+                   (coverage->labels.count > 0 || explain_silence(arena, replay, folder, error));
     folder_remove(folder);
-    if (is_done && coverage->labels.count == 0)
-        return FAIL(error,
-                    "no coverage was recorded by %s on any of %zu inputs\n"
-                    "the program holds no labels, so it was probably not built for measuring\n"
-                    "rebuild it from clean with CC=finecov-cc FINECOV_MODE=measure, then run this again",
-                    program, replay->inputs.count);
     coverage_sort(arena, coverage);
     return is_done;
 }

@@ -7,8 +7,8 @@
 
 struct replay {
     string_list
-        command; /* @@ in an argument stands for the input's file; without it, the input is on stdin */
-    string_list inputs;
+        command;        /* @@ in an argument stands for the input's file; without it, the input is on stdin */
+    string_list inputs; /* at least one */
     int64_t timeout_ms;
 };
 

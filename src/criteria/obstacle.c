@@ -10,12 +10,15 @@ static enum skip obstacle_to_decision(const struct site *site)
     return site->decision->obstacle;
 }
 
-static enum skip obstacle_to_assignment(const struct node *node, const struct source *source)
+static enum skip obstacle_to_assignment(const struct node *node, const struct source *source,
+                                        const struct dialect *dialect)
 {
     const struct node *target = node_without_parentheses(node->children[0]);
     if (target->is_volatile || !type_is_integer(target->type))
         return SKIP_STORE;
-    return site_can_repeat_target(source, node) || !target->is_unaddressable ? SKIP_NONE : SKIP_STORE;
+    /* Through a pointer, the store would escape the sanitizer's checks of the index and the alignment. */
+    bool can_point = !target->is_unaddressable && !dialect->checks_accesses;
+    return site_can_repeat_target(source, node) || can_point ? SKIP_NONE : SKIP_STORE;
 }
 
 static enum skip obstacle_to_operands(const struct node *node, const struct source *source,
@@ -31,7 +34,7 @@ static enum skip obstacle_to_operands(const struct node *node, const struct sour
     }
     if (node->has_order_conflict)
         return SKIP_ORDER;
-    return node->kind == NODE_ASSIGNMENT ? obstacle_to_assignment(node, source) : SKIP_NONE;
+    return node->kind == NODE_ASSIGNMENT ? obstacle_to_assignment(node, source, dialect) : SKIP_NONE;
 }
 
 enum skip obstacle_at(const struct site *site, const struct source *source, const struct dialect *dialect)

@@ -54,8 +54,9 @@ static bool run(struct bench *bench, struct process *process)
     process->output = process->errors = bench->log;
     if (!process_run(process, &status, &bench->error))
         return false;
-    return status == 0 || FAIL(&bench->error, "%s failed: %s", path_name(process->arguments.items[0]),
-                               file_tail(bench->arena, bench->log, 4));
+    return status == 0 ||
+           FAIL(&bench->error, "%s ended with status %d: %s", path_name(process->arguments.items[0]),
+                process_exit_code(status), file_tail(bench->arena, bench->log, 4));
 }
 
 static bool build(struct bench *bench, const char *mode, bool is_harness)

@@ -9,15 +9,27 @@
 
 static struct process describe(struct arena *arena, const struct fuzzing *fuzzing)
 {
-    /* With the plus, the timeout is an upper bound, and seeds that exceed it are skipped. */
+    /* With the plus, the timeout is an upper bound, and seeds that exceed it are skipped. The least is 5 ms.
+     */
     struct process process = {0};
     STRINGS_ADD(arena, &process.arguments, "afl-fuzz", "-i", fuzzing->seeds, "-o", fuzzing->folder, "-V",
                 string_format(arena, "%" PRId64, fuzzing->time_s), "-t",
-                string_format(arena, "%" PRId64 "+", fuzzing->timeout_ms), "--");
+                string_format(arena, "%" PRId64 "+", fuzzing->timeout_ms < 5 ? 5 : fuzzing->timeout_ms),
+                "--");
     strings_add_all(arena, &process.arguments, fuzzing->command);
     /* The first two turn off checks that only root can satisfy. */
     STRINGS_ADD(arena, &process.environment, "AFL_SKIP_CPUFREQ=1", "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1",
                 "AFL_NO_UI=1");
+    /* AFL++ refuses options of the user's own that lack these. */
+    static const char *const required[][2] = {{"ASAN_OPTIONS", "abort_on_error=1:symbolize=0"},
+                                              {"MSAN_OPTIONS", "exit_code=86:symbolize=0"},
+                                              {"LSAN_OPTIONS", "symbolize=0"}};
+    for (size_t i = 0; i < COUNT_OF(required); i++) {
+        const char *options = getenv(required[i][0]);
+        if (options)
+            strings_add(arena, &process.environment,
+                        string_format(arena, "%s=%s:%s", required[i][0], options, required[i][1]));
+    }
     if (!getenv("AFL_NO_AFFINITY"))
         strings_add(arena, &process.environment, "AFL_TRY_AFFINITY=1");
     return process;
@@ -32,10 +44,13 @@ static uint64_t last_value(const char *table, const char *heading)
     const char *field = end;
     while (field > table && field[-1] != '\n')
         field--;
-    for (const char *at = table; at < column && field; at++)
-        if (*at == ',' && (field = strchr(field, ',')))
-            field++;
-    return field ? strtoull(field, NULL, 10) : 0;
+    for (const char *at = table; at < column; at++) {
+        if (*at == ',') {
+            field += strcspn(field, ",");
+            field += *field == ',';
+        }
+    }
+    return strtoull(field, NULL, 10);
 }
 
 static uint64_t larger_statistic(const char *statistics, const char *name, uint64_t other)
@@ -72,7 +87,12 @@ static const char *explain_failure(struct arena *arena, const char *log)
     if (strstr(tail, "No instrumentation detected"))
         return "the program has no AFL++ instrumentation\nunset FINECOV_CC, or set it to one of AFL++'s "
                "compilers";
-    return abort ? abort : tail;
+    if (!abort)
+        return tail;
+    abort += strlen("PROGRAM ABORT : ");
+    return string_format(
+        arena, "%.*s\ncheck that the program runs on a seed, and any AFL_ variables that you have set",
+        (int)strcspn(abort, "\n"), abort);
 }
 
 const struct fuzzer fuzzer_afl = {

@@ -101,6 +101,8 @@ static bool gather(struct arena *arena, struct decision *decision, const struct 
                                       .is = {new_state(arena, index, node, OP_EQUAL, STATE_FALSE),
                                              new_state(arena, index, node, OP_EQUAL, STATE_TRUE)}};
         LIST_PUSH(arena, decision->conditions, condition);
+        if (node->obstacle == SKIP_CONSTANT)
+            decision->obstacle = SKIP_CONSTANT;
         return false;
     }
     for (uint32_t i = 0; i < node->child_count; i++)

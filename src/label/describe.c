@@ -72,8 +72,8 @@ static void add_operation(struct describer *describer, const struct predicate *p
 static void add_conversion(struct describer *describer, const struct predicate *predicate)
 {
     struct type type = predicate->type;
-    bool is_bit_field = type.kind != TYPE_BOOL && type.kind >= TYPE_INT && type.bits < 32;
-    is_bit_field |= type.kind != TYPE_BOOL && type.bits % 8 != 0;
+    bool is_bit_field =
+        (type.kind >= TYPE_INT && type.bits < 32) || (type.kind != TYPE_BOOL && type.bits % 8 != 0);
     text_add_format(&describer->text, is_bit_field ? "(%s" : "(%s)", is_bit_field ? "" : type_spelling(type));
     add_predicate(describer, predicate->left, BINDS_PREFIX);
     if (is_bit_field)

@@ -4,6 +4,9 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "label/root.h"
+#include "syntax/macros.h"
+
+#include <string.h>
 
 static const uint64_t hash_base = UINT64_C(0x9e3779b97f4a7c15);
 
@@ -13,12 +16,27 @@ struct identity {
     const char *root;
     const char **paths;
     struct map ranks;
+    struct map restless_macros;
     const struct function *function;
     uint64_t function_hash;
     /* Polynomial hashes of the function's first n tokens, which give the hash of any span in constant time.
      */
     LIST(uint64_t) prefixes, powers;
 };
+
+/* Their values change when code moves, or with each build. */
+static const char *const restless_words[] = {"__LINE__",      "__COUNTER__", "__FILE__", "__FILE_NAME__",
+                                             "__BASE_FILE__", "__DATE__",    "__TIME__", "__TIMESTAMP__"};
+
+/* Pasting may make the name of any other macro. */
+static bool is_restless(const struct macro *macro, const void *context)
+{
+    (void)context;
+    for (size_t i = 0; i < COUNT_OF(restless_words); i++)
+        if (strstr(macro->definition, restless_words[i]))
+            return true;
+    return strstr(macro->definition, "##") != NULL;
+}
 
 struct identity *identity_new(struct arena *arena, struct originals *originals, const char *root)
 {
@@ -30,7 +48,12 @@ struct identity *identity_new(struct arena *arena, struct originals *originals, 
         .root = root ? path_absolute(arena, root) : root_find(arena, source->files.items[0].name),
         .paths = ARENA_ARRAY(arena, const char *, source->files.count),
         .ranks.arena = arena,
+        .restless_macros = macros_reaching(arena, source, is_restless, NULL),
     };
+    for (size_t i = 0; i < COUNT_OF(restless_words); i++) {
+        const char *word = restless_words[i];
+        *(const char **)map_slot(&identity->restless_macros, word, strlen(word), sizeof word) = word;
+    }
     LIST_PUSH(arena, identity->powers, 1);
     return identity;
 }
@@ -68,39 +91,44 @@ static uint64_t hash_masked(const char *text, const struct token *token)
     return hash;
 }
 
-/* The run of tokens around this one that came from its line. */
-static struct span line_around(const struct source *source, uint32_t index)
+/* A macro's whole expansion lands on the line where its invocation starts. */
+static bool is_line_restless(const struct identity *identity, const struct original *original,
+                             struct span line)
 {
-    const struct token *tokens = source->tokens.items, *token = &tokens[index];
-    struct span span = {index, index};
-    while (span.first > 0 && tokens[span.first - 1].line == token->line &&
-           tokens[span.first - 1].file == token->file)
-        span.first--;
-    while (span.end < source->tokens.count && tokens[span.end].line == token->line &&
-           tokens[span.end].file == token->file)
-        span.end++;
-    return span;
+    size_t end = line.end;
+    for (size_t i = line.first; i < end; i++) {
+        const struct token *token = &original->tokens.items[i];
+        if (macros_reached_by(&identity->restless_macros, original->text, token))
+            return true;
+        if (i < line.end && token->kind == TOKEN_WORD &&
+            map_find(&identity->originals->source->macro_names, original->text + token->offset,
+                     token->length)) {
+            size_t last = original_invocation_end(original, i);
+            end = last >= end ? last + 1 : end;
+        }
+    }
+    return line.first == line.end;
 }
 
-/* A line that the preprocessor has changed may hold its own number or its file's name. There, the line as it
- * was written stands in for the literals. Returns the end of the line. */
+/* Where a line may hold its own number or its file's name, the line as it was written stands in for the
+ * literals. Returns the end of the line. */
 static uint32_t add_line(struct identity *identity, uint32_t first, uint32_t limit)
 {
     const struct source *source = identity->originals->source;
     const struct token *tokens = source->tokens.items;
     const struct original *original = original_of(identity->originals, tokens[first].file);
-    struct span line = line_around(source, first);
-    uint64_t written =
-        hash_tokens(original->text, original->tokens.items, original_line(original, tokens[first].line));
-    bool is_verbatim = written == hash_tokens(source->text.bytes, tokens, line);
-    for (uint32_t i = first; i < line.end && i < limit; i++) {
-        uint64_t hash = is_verbatim ? hash_bytes(source->text.bytes + tokens[i].offset, tokens[i].length)
-                                    : hash_masked(source->text.bytes, &tokens[i]);
+    struct span line = original_line(original, tokens[first].line);
+    bool is_masked = is_line_restless(identity, original, line);
+    uint64_t written = is_masked ? hash_tokens(original->text, original->tokens.items, line) : 0;
+    uint32_t i = first;
+    for (; i < limit && tokens[i].line == tokens[first].line && tokens[i].file == tokens[first].file; i++) {
+        uint64_t hash = is_masked ? hash_masked(source->text.bytes, &tokens[i])
+                                  : hash_bytes(source->text.bytes + tokens[i].offset, tokens[i].length);
         uint64_t prefix =
             identity->prefixes.items[identity->prefixes.count - 1] * hash_base + (hash ? hash : written);
         LIST_PUSH(identity->arena, identity->prefixes, prefix);
     }
-    return line.end;
+    return i;
 }
 
 void identity_enter(struct identity *identity, const struct function *function)

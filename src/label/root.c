@@ -29,3 +29,17 @@ const char *root_find(struct arena *arena, const char *source_path)
     }
     return built ? built : own;
 }
+
+const char *root_shared(struct arena *arena, string_list source_paths)
+{
+    const char *shared = NULL;
+    bool has_several = false;
+    LIST_EACH (path, source_paths) {
+        const char *root = root_find(arena, *path);
+        shared = shared ? shared : root;
+        has_several |= !string_equals(shared, root);
+        while (shared[0] == '/' && !string_equals(shared, root) && !path_below(shared, root))
+            shared = path_folder(arena, shared);
+    }
+    return has_several ? shared : NULL;
+}

@@ -7,13 +7,10 @@
 
 #include <inttypes.h>
 
-/* The runtime calls the kernel directly, since a program may define its own open or write. */
-static const struct {
-    int openat, lseek, write, mmap, close;
-} system_calls[] = {
-    [ARCHITECTURE_X86_64] = {257, 8, 1, 9, 3},
-    [ARCHITECTURE_I386] = {295, 19, 4, 192, 6},
-    [ARCHITECTURE_AARCH64] = {56, 62, 64, 222, 57},
+static const char *const system_calls[] = {
+    [ARCHITECTURE_X86_64] = embedded_x86_64,
+    [ARCHITECTURE_I386] = embedded_i386,
+    [ARCHITECTURE_AARCH64] = embedded_aarch64,
 };
 
 static void add_strings(struct text *json, const char *const *strings, size_t count)
@@ -63,14 +60,11 @@ void measure_add_runtime(const struct measure *measure, const struct dialect *di
         output,
         "# 1 \"<finecov>\"\n"
         "enum { __finecov_sites = %zu, __finecov_labels = %zu, __finecov_description_size = %zu };\n"
-        "enum { __finecov_openat = %d, __finecov_lseek = %d, __finecov_write = %d, __finecov_mmap = %d, "
-        "__finecov_close = %d };\n"
         "static const char __finecov_name[] = \"/%016" PRIx64 "-%zu-%zu-%zu\";\n",
         measure->site_count, measure->label_count, description->length,
-        system_calls[dialect->architecture].openat, system_calls[dialect->architecture].lseek,
-        system_calls[dialect->architecture].write, system_calls[dialect->architecture].mmap,
-        system_calls[dialect->architecture].close, hash_bytes(description->bytes, description->length),
-        measure->site_count, measure->label_count, description->length);
+        hash_bytes(description->bytes, description->length), measure->site_count, measure->label_count,
+        description->length);
+    text_add(output, system_calls[dialect->architecture]);
     text_add(output, embedded_measure);
 }
 

@@ -131,6 +131,15 @@ void write_node(struct writer *writer, const struct node *node)
         write_operands(writer, &probe);
 }
 
+/* Labels make a function too large to be inlined, and the program may have no other copy of it to call. */
+static void write_function(struct writer *writer, const struct function *function)
+{
+    writer_move_before(writer, function->span);
+    if (function->relies_on_inlining && !source_token_is(writer->source, function->span.first, "["))
+        text_add(writer->output, " __attribute__((__always_inline__)) ");
+    write_scope(writer, function->body);
+}
+
 static const char *unused_prefix(struct arena *arena, const struct source *source)
 {
     const char *prefix = "__fc_";
@@ -162,7 +171,7 @@ void rewrite_source(const struct source *source, const struct dialect *dialect, 
     }
     while (upcoming_site(&writer)) {
         writer.arena = arena_new();
-        write_scope(&writer, upcoming_site(&writer)->function->body);
+        write_function(&writer, upcoming_site(&writer)->function);
         arena_free(writer.arena);
     }
     text_add_bytes(output, source->text.bytes + writer.copied, source->text.length - writer.copied);

@@ -1,8 +1,7 @@
 #include "select/exclusion.h"
 
 #include "base/path.h"
-
-#include <string.h>
+#include "syntax/macros.h"
 
 struct marker {
     struct arena *arena;
@@ -27,59 +26,16 @@ static void mark(struct marker *marker, struct span span)
 }
 
 /* A probe that notes no match: a macro has matched only once it is used. */
-static bool would_match(const struct marker *marker, const char *name)
+static bool would_match(const struct macro *macro, const void *context)
 {
-    LIST_EACH (pattern, marker->patterns->list) {
+    const struct patterns *patterns = context;
+    LIST_EACH (pattern, patterns->list) {
         struct pattern copy = *pattern;
-        if (patterns_match(&(struct patterns){.list = {.items = &copy, .count = 1}}, PATTERN_MACRO, name))
+        if (patterns_match(&(struct patterns){.list = {.items = &copy, .count = 1}}, PATTERN_MACRO,
+                           macro->name))
             return true;
     }
     return false;
-}
-
-static const char *matching_macro_behind(const struct marker *marker, const char *text,
-                                         const struct token *word)
-{
-    const char *const *name =
-        word->kind == TOKEN_WORD
-            ? (const char *const *)map_find(&marker->macros, text + word->offset, word->length)
-            : NULL;
-    return name ? *name : NULL;
-}
-
-static void find_macros(struct marker *marker)
-{
-    for (bool has_grown = true; has_grown;) {
-        has_grown = false;
-        LIST_EACH (macro, marker->source->macros) {
-            if (map_find(&marker->macros, macro->name, strlen(macro->name)))
-                continue;
-            const char *behind = would_match(marker, macro->name) ? macro->name : NULL;
-            struct lexer lexer = lexer_start(macro->definition, strlen(macro->definition));
-            for (struct token word; !behind && lexer_next(&lexer, &word);)
-                behind = matching_macro_behind(marker, macro->definition, &word);
-            if (behind)
-                *(const char **)map_slot(&marker->macros, macro->name, strlen(macro->name), sizeof behind) =
-                    behind;
-            has_grown |= behind != NULL;
-        }
-    }
-}
-
-/* The last token of the invocation that starts at this one. */
-static size_t invocation_end(const struct original *original, size_t name)
-{
-    size_t depth = 0, at = name;
-    while (at + 1 < original->tokens.count) {
-        const struct token *next = &original->tokens.items[at + 1];
-        depth += token_is(original->text, next, "(");
-        if (depth == 0)
-            break;
-        at++;
-        if (token_is(original->text, next, ")") && --depth == 0)
-            break;
-    }
-    return at;
 }
 
 static void find_invocations(struct marker *marker, uint32_t file, struct file_marks *marks)
@@ -91,11 +47,11 @@ static void find_invocations(struct marker *marker, uint32_t file, struct file_m
     marks->line_count = tokens[original->tokens.count - 1].line + 1;
     marks->is_line_marked = ARENA_ARRAY(marker->arena, bool, marks->line_count);
     for (size_t i = 0; i < original->tokens.count; i++) {
-        const char *name = matching_macro_behind(marker, original->text, &tokens[i]);
+        const char *name = macros_reached_by(&marker->macros, original->text, &tokens[i]);
         if (!name || !patterns_match(marker->patterns, PATTERN_MACRO, name))
             continue;
-        for (uint32_t line = tokens[i].line, last = tokens[invocation_end(original, i)].line; line <= last;
-             line++)
+        for (uint32_t line = tokens[i].line, last = tokens[original_invocation_end(original, i)].line;
+             line <= last; line++)
             marks->is_line_marked[line] = true;
     }
 }
@@ -142,7 +98,7 @@ static bool *find_marks(struct arena *arena, struct originals *originals, functi
                             .macros.arena = arena};
     struct file_marks *files = ARENA_ARRAY(arena, struct file_marks, source->files.count);
     if (patterns_have(patterns, PATTERN_MACRO))
-        find_macros(&marker);
+        marker.macros = macros_reaching(arena, source, would_match, patterns);
     LIST_EACH (function, functions) {
         if (patterns_match(patterns, PATTERN_FUNCTION, function->name))
             mark(&marker, function->span);

@@ -35,15 +35,16 @@ static const char *parse_line(struct arena *arena, const char *line, struct patt
     const char *colon = strchr(line, ':');
     pattern->kind = strpbrk(line, "./") ? PATTERN_SOURCE : PATTERN_FUNCTION;
     pattern->glob = colon ? string_trim(arena, colon + 1, strlen(colon + 1)) : line;
-    if (colon) {
-        const char *prefix = string_trim(arena, line, (size_t)(colon - line));
-        size_t row = 0;
-        while (row < COUNT_OF(prefixes) && strcasecmp(prefixes[row].prefix, prefix) != 0)
-            row++;
-        if (row == COUNT_OF(prefixes))
-            return "unknown kind of pattern";
+    size_t prefix_length = colon ? (size_t)(colon - line) : strcspn(line, " \t="), row = 0;
+    const char *prefix = string_trim(arena, line, prefix_length);
+    while (row < COUNT_OF(prefixes) && strcasecmp(prefixes[row].prefix, prefix) != 0)
+        row++;
+    if (colon && row == COUNT_OF(prefixes))
+        return "unknown kind of pattern";
+    if (!colon && row < COUNT_OF(prefixes) && line[prefix_length])
+        return "the colon is missing";
+    if (colon)
         pattern->kind = prefixes[row].kind;
-    }
     size_t length = strlen(pattern->glob);
     if (length >= 2 && strchr("\"'", pattern->glob[0]) && pattern->glob[length - 1] == pattern->glob[0])
         pattern->glob = arena_copy(arena, pattern->glob + 1, length - 2);

@@ -49,7 +49,7 @@ void build_call(struct builder *builder, struct node *node, CXCursor cursor, cur
         /* libclang names f as the callee of f()(), too. */
         bool is_direct = node_without_parentheses(node->children[0])->kind == NODE_FUNCTION;
         node->effects = is_direct ? callee->effects : through_pointer.effects;
-        node->is_type_uncertain = callee->is_unknown_builtin;
+        node->is_type_uncertain = callee->is_type_guessed;
     }
 }
 

@@ -106,3 +106,27 @@ void build_evaluate(struct node *node, CXCursor cursor)
     }
     clang_EvalResult_dispose(result);
 }
+
+void build_fold_const(struct node *node, CXCursor cursor, CXType type)
+{
+    if (node_without_parentheses(node)->kind != NODE_VARIABLE || !type_is_integer(node->type) ||
+        node->is_volatile || !clang_isConstQualifiedType(clang_getCanonicalType(type)))
+        return;
+    struct node probe = {.converted = node->converted};
+    build_evaluate(&probe, cursor);
+    if (!probe.has_truth)
+        return;
+    node->kind = NODE_CONSTANT;
+    node->child_count = 0;
+    node->is_read = false;
+}
+
+bool build_is_variable_size(struct builder *builder, CXCursor cursor)
+{
+    if (!clang_isExpression(cursor.kind) ||
+        !source_token_is(builder->source, builder_span(builder, cursor).first - 1, "["))
+        return false;
+    struct node probe = {.converted = build_type(clang_getCursorType(cursor))};
+    build_evaluate(&probe, cursor);
+    return !probe.has_value;
+}

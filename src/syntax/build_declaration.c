@@ -92,11 +92,8 @@ struct variable *build_variable(struct builder *builder, CXCursor declaration)
     if (variable)
         return variable;
     variable = map_slot(&builder->variables, &key, sizeof key, sizeof *variable);
-    CXType type = clang_getCanonicalType(clang_getCursorType(declaration));
     variable->is_parameter = declaration.kind == CXCursor_ParmDecl;
     variable->is_local = !clang_Cursor_hasVarDeclGlobalStorage(declaration);
-    if (type.kind == CXType_ConstantArray && !variable->is_parameter)
-        variable->elements = clang_getArraySize(type);
     if (variable->is_local && builder->function) {
         variable->index = builder->function->local_count++;
         variable->is_escaped = build_has_attribute(builder, declaration, "cleanup");
@@ -149,11 +146,21 @@ const struct callee *build_callee(struct builder *builder, CXCursor declaration)
         callee->effects |= EFFECT_WRITES_MEMORY;
     if (is_named_like_setjmp(name) || build_has_attribute(builder, declaration, "returns_twice"))
         callee->effects |= EFFECT_RETURNS_TWICE;
+    if (clang_Cursor_isNull(clang_getCursorDefinition(declaration)) &&
+        !string_starts_with(name, "__builtin_") &&
+        !clang_Location_isInSystemHeader(clang_getCursorLocation(declaration)))
+        callee->effects |= EFFECT_NEEDS_LINKING;
     /* libclang declares a builtin that it does not know as `int f()`. */
     CXType type = clang_getCursorType(declaration);
     callee->is_unknown_builtin =
         string_starts_with(name, "__builtin_") && type.kind == CXType_FunctionNoProto &&
         clang_getResultType(type).kind == CXType_Int && !string_starts_with(name, "__builtin_is") &&
         !string_starts_with(name, "__builtin_signbit") && !string_equals(name, "__builtin_fpclassify");
+    /* So it does an undeclared function, where the real compiler may know one of the C library. */
+    struct span span = builder_span(builder, declaration);
+    callee->is_type_guessed =
+        callee->is_unknown_builtin || (type.kind == CXType_FunctionNoProto && span.end <= span.first + 1 &&
+                                       !string_starts_with(name, "__builtin_") &&
+                                       clang_Cursor_isNull(clang_getCursorDefinition(declaration)));
     return callee;
 }

@@ -75,6 +75,12 @@ void build_operands(struct builder *builder, struct node *node, cursor_list part
         if (!clang_isExpression(part->kind))
             continue;
         struct node *operand = build_expression(builder, *part);
+        /* The size in sizeof(int[n]) is shown twice. */
+        bool is_repeat = false;
+        for (size_t i = 0; i < operands.count && obstacle != SKIP_NONE; i++)
+            is_repeat |= operands.items[i]->span.first == operand->span.first;
+        if (is_repeat)
+            continue;
         if (obstacle != SKIP_NONE)
             operand->obstacle = obstacle;
         is_sorted &=
@@ -124,6 +130,17 @@ static void build_reference(struct builder *builder, struct node *node, CXCursor
     }
 }
 
+static bool is_record_value(const struct node *node)
+{
+    node = node_without_parentheses(node);
+    if (node->type.kind != TYPE_RECORD)
+        return false;
+    if (node->kind == NODE_MEMBER)
+        return is_record_value(node->children[0]);
+    return node->kind == NODE_CALL || node->kind == NODE_CHOICE || node->kind == NODE_ASSIGNMENT ||
+           node->kind == NODE_COMMA;
+}
+
 static void build_member(struct builder *builder, struct node *node, CXCursor cursor, cursor_list parts)
 {
     if (!build_exactly(builder, node, NODE_MEMBER, parts, 1))
@@ -133,9 +150,7 @@ static void build_member(struct builder *builder, struct node *node, CXCursor cu
     if (clang_isInvalidDeclaration(field))
         builder->trouble = SKIP_UNPARSED;
     /* A member of a returned structure is a value already, so no conversion marks the read. */
-    const struct node *base = node_without_parentheses(node->children[0]);
-    node->is_read =
-        base->kind == NODE_CALL && base->type.kind == TYPE_RECORD && type_is_spellable(node->type);
+    node->is_read = is_record_value(node->children[0]) && type_is_spellable(node->type);
     if (!clang_Cursor_isBitField(field) || !type_is_integer(node->type))
         return;
     uint8_t width = (uint8_t)clang_getFieldDeclBitWidth(field);
@@ -147,18 +162,24 @@ static void build_member(struct builder *builder, struct node *node, CXCursor cu
     node->type.bits = width;
 }
 
+/* A cast to a type with the size of a variable-length array in it evaluates that size, and stays opaque. */
 static void build_cast(struct builder *builder, struct node *node, cursor_list parts)
 {
-    if (!build_exactly(builder, node, NODE_CAST, last_of(parts), 1))
-        return;
     const struct source *source = builder->source;
+    cursor_list evaluated = {0};
+    for (size_t i = 0; i < parts.count; i++)
+        if (i + 1 == parts.count || build_is_variable_size(builder, parts.items[i]))
+            LIST_PUSH(builder->scratch, evaluated, parts.items[i]);
+    if (evaluated.count > 1) {
+        build_operands(builder, node, evaluated, SKIP_NONE);
+        return;
+    }
+    if (!build_exactly(builder, node, NODE_CAST, evaluated, 1))
+        return;
     for (uint32_t i = node->span.first; i < node->children[0]->span.first; i++) {
         const struct token *token = &source->tokens.items[i];
         node->type_hash =
             hash_pair(node->type_hash, hash_bytes(source->text.bytes + token->offset, token->length));
-        /* The size of a variable-length array in the type is evaluated, but is not in the tree. */
-        if (source_token_is(source, i, "[") && source->tokens.items[i + 1].kind != TOKEN_NUMBER)
-            node->effects |= EFFECTS_OF_ACTING;
         /* A tag declared here belongs to the enclosing block. */
         if (source_token_is(source, i, "{"))
             node->effects |= EFFECT_TEMPORARY;
@@ -191,12 +212,14 @@ static void build_statements(struct builder *builder, struct node *node, cursor_
     builder_adopt(builder, node, &block, 1);
 }
 
-static void build_size(struct node *node, CXCursor cursor)
+static void build_size(struct builder *builder, struct node *node, CXCursor cursor, cursor_list parts)
 {
     node->converted = node->type;
     build_evaluate(node, cursor);
     if (node->has_value)
         node->kind = NODE_CONSTANT;
+    else
+        build_operands(builder, node, parts, SKIP_CONSTRUCT);
 }
 
 static void build_by_kind(struct builder *builder, struct node *node, CXCursor cursor, cursor_list parts)
@@ -219,7 +242,7 @@ static void build_by_kind(struct builder *builder, struct node *node, CXCursor c
         node->kind = NODE_CONSTANT;
         break;
     case CXCursor_UnaryExpr:
-        build_size(node, cursor);
+        build_size(builder, node, cursor, parts);
         break;
     case CXCursor_DeclRefExpr:
         build_reference(builder, node, cursor);
@@ -359,8 +382,12 @@ struct node *build_expression(struct builder *builder, CXCursor cursor)
     node->converted = is_converted ? build_type(clang_getCursorType(cursor)) : node->type;
     if (is_converted && is_undecayed(node->converted))
         node->converted = (struct type){.kind = TYPE_POINTER};
-    if (is_converted)
+    if (is_converted) {
         mark_read(node);
+        build_fold_const(node, cursor, type);
+    }
+    long long elements = node->type.kind == TYPE_ARRAY ? clang_getArraySize(clang_getCanonicalType(type)) : 0;
+    node->elements = elements < 0 || elements > UINT32_MAX ? 0 : (uint32_t)elements;
     if (node->kind == NODE_CONSTANT) {
         if (node->converted.kind == TYPE_POINTER && type_is_integer(node->type)) {
             struct node integer = {.converted = node->type, .is_unsettled = node->is_unsettled};

@@ -107,21 +107,15 @@ static struct node *build_declarator(struct builder *builder, CXCursor declarati
     struct span span = builder_span(builder, declaration);
     span.first = source_token_at(builder->source, builder_offset(clang_getCursorLocation(declaration)));
     struct node *node = builder_node(builder, NODE_DECLARATOR, span);
-    node->variable = build_variable(builder, declaration);
+    node->variable = declaration.kind == CXCursor_VarDecl ? build_variable(builder, declaration)
+                                                          : ARENA_NEW(builder->arena, struct variable);
 
     cursor_list evaluated = {0}, parts = builder_children(builder, declaration);
     CXCursor value = clang_Cursor_getVarDeclInitializer(declaration);
     bool has_value = !clang_Cursor_isNull(value);
-    LIST_EACH (part, parts) {
-        if (!clang_isExpression(part->kind))
-            continue;
-        uint32_t first = builder_span(builder, *part).first;
-        if (first > span.first && is_token(builder, first - 1, "["))
+    LIST_EACH (part, parts)
+        if (build_is_variable_size(builder, *part) && builder_span(builder, *part).first > span.first)
             LIST_PUSH(builder->scratch, evaluated, *part);
-    }
-    /* With an initialiser, an array's size is a constant, even if it is one only by the compiler's grace. */
-    if (has_value && clang_getCanonicalType(clang_getCursorType(declaration)).kind == CXType_ConstantArray)
-        evaluated.count = 0;
     if (has_value)
         LIST_PUSH(builder->scratch, evaluated, value);
     build_operands(builder, node, evaluated, SKIP_NONE);
@@ -134,7 +128,9 @@ static void build_declaration(struct builder *builder, struct node *node, cursor
 {
     node_list declarators = {0};
     LIST_EACH (cursor, cursors) {
-        if (cursor->kind != CXCursor_VarDecl || clang_Cursor_hasVarDeclGlobalStorage(*cursor))
+        bool is_automatic =
+            cursor->kind == CXCursor_VarDecl && !clang_Cursor_hasVarDeclGlobalStorage(*cursor);
+        if (!is_automatic && cursor->kind != CXCursor_TypedefDecl)
             continue;
         struct node *declarator = build_declarator(builder, *cursor);
         LIST_PUSH(builder->scratch, declarators, declarator);

@@ -75,7 +75,7 @@ void builder_adopt(struct builder *builder, struct node *node, struct node *cons
 bool builder_descend(struct builder *builder)
 {
     if (builder->depth >= PARSE_DEEPEST_TREE) {
-        builder->trouble = SKIP_NESTING;
+        builder->is_too_deep = true;
         return false;
     }
     builder->depth++;

@@ -10,6 +10,7 @@
 struct callee {
     const char *name;
     unsigned effects;
+    bool is_type_guessed;
     bool is_unknown_builtin; /* one that only the real compiler knows */
 };
 
@@ -22,6 +23,7 @@ struct builder {
     struct function *function;
     enum skip trouble; /* why the function cannot be labelled */
     uint32_t depth;
+    bool is_too_deep;
 };
 
 typedef LIST(CXCursor) cursor_list;
@@ -52,6 +54,13 @@ const struct callee *build_callee(struct builder *builder, CXCursor declaration)
 /* build_constant.c: makes the node a constant leaf if its children allow, and finds the value of one. */
 void build_fold(struct node *node, CXCursor cursor);
 void build_evaluate(struct node *node, CXCursor cursor);
+
+/* The same for the read of a const integer variable, which compilers fold though C does not call it constant.
+ */
+void build_fold_const(struct node *node, CXCursor cursor, CXType type);
+
+/* Whether the cursor is the size of a variable-length array. */
+bool build_is_variable_size(struct builder *builder, CXCursor cursor);
 
 /* build_expression.c and build_statement.c */
 struct node *build_expression(struct builder *builder, CXCursor cursor);

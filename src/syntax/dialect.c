@@ -40,6 +40,8 @@ static void note_sanitizers(struct arena *arena, const char *list, struct dialec
     char *rest = arena_string(arena, list);
     for (const char *name = strsep(&rest, ","); name; name = strsep(&rest, ",")) {
         dialect->checks_memory |= string_ends_with(name, "memory");
+        dialect->checks_accesses |= string_starts_with(name, "undefined") || strstr(name, "bounds") ||
+                                    string_equals(name, "alignment") || string_equals(name, "object-size");
         dialect->checks_threads |= string_equals(name, "thread");
         dialect->checks_defined_code |=
             string_equals(name, "integer") || string_starts_with(name, "unsigned-") ||
@@ -47,7 +49,8 @@ static void note_sanitizers(struct arena *arena, const char *list, struct dialec
     }
 }
 
-/* clang expands macros in this pragma when it compiles, but not in its -E output. */
+/* source_read expands only macros without parameters, and clang would ignore the pragma with a mere warning.
+ */
 static bool has_macro_in_pack_pragma(const struct source *source)
 {
     for (uint32_t i = 0; i < source->tokens.count; i++) {
@@ -65,11 +68,14 @@ static bool has_macro_in_pack_pragma(const struct source *source)
 bool dialect_detect(struct arena *arena, const struct source *source, string_list flags,
                     struct dialect *dialect, struct error *error)
 {
-    *dialect = (struct dialect){.is_clang = source_defines(source, "__clang__")};
+    *dialect = (struct dialect){.is_clang = source_defines(source, "__clang__"),
+                                .is_optimising = source_defines(source, "__OPTIMIZE__")};
     if (!detect_target(arena, source, dialect))
         return FAIL(error, "the target is not Linux on x86-64, i386 or AArch64");
     if (dialect->is_clang && has_macro_in_pack_pragma(source))
-        return FAIL(error, "a #pragma pack names a macro, which clang does not expand when it preprocesses");
+        return FAIL(
+            error,
+            "a #pragma pack names a macro with parameters, which clang does not expand when it preprocesses");
     dialect->has_excess_precision =
         dialect->architecture != ARCHITECTURE_AARCH64 && !source_defines(source, "__SSE2_MATH__");
     STRINGS_ADD(arena, &dialect->parser_flags, standard_flag(arena, source),
@@ -77,6 +83,7 @@ bool dialect_detect(struct arena *arena, const struct source *source, string_lis
 
     /* AFL++'s compilers add sanitizers behind our back. */
     dialect->checks_memory = getenv("AFL_USE_MSAN") != NULL;
+    dialect->checks_accesses = getenv("AFL_USE_UBSAN") != NULL;
     dialect->checks_threads = getenv("AFL_USE_TSAN") != NULL;
     LIST_EACH (flag, flags) {
         if (string_starts_with(*flag, "-fsanitize="))

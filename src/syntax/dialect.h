@@ -8,10 +8,12 @@ enum architecture { ARCHITECTURE_X86_64, ARCHITECTURE_I386, ARCHITECTURE_AARCH64
 
 struct dialect {
     enum architecture architecture;
-    bool is_clang;             /* which, unlike gcc, evaluates operands from left to right */
+    bool is_clang; /* which, unlike gcc, evaluates operands from left to right */
+    bool is_optimising;
     bool has_excess_precision; /* x87 arithmetic: storing an intermediate result rounds it */
     bool checks_memory;        /* MemorySanitizer */
     bool checks_threads;       /* ThreadSanitizer */
+    bool checks_accesses;      /* the checks of bounds and alignment in UndefinedBehaviorSanitizer */
     bool checks_defined_code;  /* sanitizers that report what C allows, such as unsigned wrap-around */
     string_list parser_flags;  /* that make libclang read the text as the real compiler does */
 };

@@ -1,5 +1,7 @@
 #include "syntax/effects.h"
 
+#include "syntax/range.h"
+
 static bool is_store_target(const struct node *node)
 {
     const struct node *parent = node->parent;
@@ -126,6 +128,20 @@ static void mark_fragile(struct node *node)
             mark_fragile(node->children[i]);
 }
 
+/* gcc folds `f() + 0` to a bare call, and makes a call only after it has found where the result goes. */
+static bool does_nothing(const struct node *node)
+{
+    while (node->kind == NODE_PARENTHESES || node->kind == NODE_CAST)
+        node = node->children[0];
+    if (node->kind != NODE_BINARY || node_is_comparison(node))
+        return false;
+    uint64_t neutral = node->operation == OP_MULTIPLY || node->operation == OP_DIVIDE;
+    for (uint32_t i = 0; i < node->child_count; i++)
+        if (node->children[i]->has_value && node->children[i]->value == neutral)
+            return true;
+    return false;
+}
+
 static void find_order_conflict(struct node *node, const struct dialect *dialect)
 {
     if (node->kind != NODE_BINARY && node->kind != NODE_ELEMENT && node->kind != NODE_ASSIGNMENT)
@@ -134,13 +150,27 @@ static void find_order_conflict(struct node *node, const struct dialect *dialect
     if (!disturbs(left, right) && !disturbs(right, left))
         return;
     /* Both compilers evaluate the right side of an assignment first, unless the left side acts. */
-    if (node->kind == NODE_ASSIGNMENT && !(left->effects & EFFECTS_OF_ACTING))
+    if (node->kind == NODE_ASSIGNMENT && !(left->effects & EFFECTS_OF_ACTING)) {
+        if (!dialect->is_clang && (left->effects & EFFECT_READS_MEMORY) && does_nothing(right))
+            mark_fragile(right);
         return;
+    }
     node->has_order_conflict = node->kind == NODE_ASSIGNMENT || !dialect->is_clang;
     if (!dialect->is_clang) {
         mark_fragile(left);
         mark_fragile(right);
     }
+}
+
+/* gcc drops the code behind `unsigned < 0` even at -O0, where it would not see through a temporary. */
+static void protect_folding(struct node *test)
+{
+    if (node_is_comparison(test) && test->obstacle == SKIP_NONE && range_decides_comparison(test))
+        test->obstacle = SKIP_CONSTANT;
+    if (test->kind == NODE_PARENTHESES || test->kind == NODE_EXPECT || test->kind == NODE_NOT ||
+        test->kind == NODE_LOGICAL)
+        for (uint32_t i = 0; i < test->child_count; i++)
+            protect_folding(test->children[i]);
 }
 
 static void find_effects(struct node *node, const struct dialect *dialect)
@@ -151,6 +181,9 @@ static void find_effects(struct node *node, const struct dialect *dialect)
         node->effects |= node->children[i]->effects;
     }
     find_order_conflict(node, dialect);
+    if (!dialect->is_clang && !dialect->is_optimising &&
+        (node->kind == NODE_IF || node->kind == NODE_CHOICE) && (node->effects & EFFECT_NEEDS_LINKING))
+        protect_folding(node->children[0]);
 }
 
 void effects_find(struct function *function, const struct dialect *dialect)

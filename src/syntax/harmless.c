@@ -26,9 +26,9 @@ static bool is_place_safe(struct arena *arena, const struct node *place, read_li
         return is_place_safe(arena, place->children[0], needs);
     if (place->kind != NODE_ELEMENT)
         return false;
-    const struct node *array = node_without_parentheses(place->children[0]), *index = place->children[1];
-    return array->kind == NODE_VARIABLE && is_variable_safe(array) &&
-           range_is_below(index, array->variable->elements) && harmless_if(arena, index, needs);
+    const struct node *array = place->children[0], *index = place->children[1];
+    return range_is_below(index, array->elements) && is_place_safe(arena, array, needs) &&
+           harmless_if(arena, index, needs);
 }
 
 static bool is_read_harmless(struct arena *arena, const struct node *read, read_list *needs)

@@ -36,3 +36,18 @@ struct span original_line(const struct original *original, uint32_t line)
         high++;
     return (struct span){low, high};
 }
+
+size_t original_invocation_end(const struct original *original, size_t name)
+{
+    size_t depth = 0, at = name;
+    while (at + 1 < original->tokens.count) {
+        const struct token *next = &original->tokens.items[at + 1];
+        depth += token_is(original->text, next, "(");
+        if (depth == 0)
+            break;
+        at++;
+        if (token_is(original->text, next, ")") && --depth == 0)
+            break;
+    }
+    return at;
+}

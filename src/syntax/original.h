@@ -19,6 +19,9 @@ struct originals {
 /* Reads the file the first time that it is asked for. */
 const struct original *original_of(struct originals *originals, uint32_t file);
 
+/* The last token of the invocation that starts at this one. */
+size_t original_invocation_end(const struct original *original, size_t name);
+
 /* The tokens that start on this line. */
 struct span original_line(const struct original *original, uint32_t line);
 

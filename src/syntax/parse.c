@@ -68,10 +68,35 @@ static uint32_t *count_errors(struct arena *arena, CXTranslationUnit unit, const
     return before;
 }
 
+static bool calls(const struct node *node, const char *name)
+{
+    bool does = node->kind == NODE_FUNCTION && string_equals(node->name, name);
+    for (uint32_t i = 0; i < node->child_count && !does; i++)
+        does = calls(node->children[i], name);
+    return does;
+}
+
+static bool relies_on_inlining(struct builder *builder, CXCursor cursor, const struct function *function)
+{
+    static const char *const hindrances[] = {
+        "noinline",           "always_inline",        "target",
+        "optimize",           "no_sanitize",          "no_sanitize_address",
+        "no_sanitize_thread", "no_sanitize_undefined"};
+    if (!clang_Cursor_isFunctionInlined(cursor) || clang_getCursorLinkage(cursor) != CXLinkage_External ||
+        clang_Cursor_isVariadic(cursor) || function->has_hidden_jumps ||
+        (function->body->effects & EFFECT_RETURNS_TWICE) || calls(function->body, function->name))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(hindrances); i++)
+        if (build_has_attribute(builder, cursor, hindrances[i]))
+            return false;
+    return true;
+}
+
 static void build_function(struct builder *builder, CXCursor cursor, const uint32_t *errors_before,
                            struct function *function)
 {
     builder->function = function;
+    builder->is_too_deep = false;
     builder->trouble = clang_isInvalidDeclaration(cursor) ? SKIP_UNPARSED : SKIP_NONE;
     function->name = builder_name(builder->arena, cursor);
     cursor_list parts = builder_children(builder, cursor);
@@ -86,6 +111,8 @@ static void build_function(struct builder *builder, CXCursor cursor, const uint3
     uint32_t name = source_token_at(builder->source, builder_offset(clang_getCursorLocation(cursor)));
     if (errors_before[function->span.end] != errors_before[name])
         builder->trouble = SKIP_UNPARSED;
+    if (builder->is_too_deep)
+        builder->trouble = SKIP_NESTING;
     if (build_has_attribute(builder, cursor, "naked"))
         builder->trouble = SKIP_NAKED;
     if (builder->trouble != SKIP_NONE)
@@ -121,6 +148,8 @@ static void build_functions(struct builder *builder, CXTranslationUnit unit, con
         builder->scratch = arena_new();
         build_function(builder, *cursor, errors_before, &function);
         effects_find(&function, dialect);
+        function.relies_on_inlining =
+            dialect->is_optimising && relies_on_inlining(builder, *cursor, &function);
         initialised_find(builder->scratch, &function);
         arena_free(builder->scratch);
         LIST_PUSH(builder->arena, *functions, function);

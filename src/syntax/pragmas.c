@@ -66,7 +66,7 @@ void pragmas_bind(const struct source *source, struct node *statement)
     statement->span.first = first;
     enum binding strongest = BINDS_NOTHING;
     bool is_nest = false;
-    for (uint32_t i = first; i-- > 0 && tokens[i].kind == TOKEN_DIRECTIVE;) {
+    for (uint32_t i = first - 1; i < first && tokens[i].kind == TOKEN_DIRECTIVE; i--) {
         enum binding binding = binding_of(source, i);
         if (binding == BINDS_NOTHING)
             continue;

@@ -13,7 +13,7 @@ struct range {
 
 static struct range of_type(struct type type)
 {
-    unsigned bits = !type_is_integer(type) || type.bits > 64 ? 100 : type.bits;
+    unsigned bits = !type_is_integer(type) || type.bits == 0 || type.bits > 64 ? 100 : type.bits;
     if (type.is_signed || !type_is_integer(type))
         return (struct range){-((wide)1 << (bits - 1)), ((wide)1 << (bits - 1)) - 1};
     return (struct range){0, ((wide)1 << bits) - 1};
@@ -46,7 +46,7 @@ static struct range multiply(struct range left, struct range right)
 
 static bool is_shift_count(struct range count, struct type type)
 {
-    return count.low >= 0 && count.high < type.bits;
+    return count.low >= 0 && count.low <= count.high && count.high < type.bits;
 }
 
 /* The mathematical result, which may not fit the type. */
@@ -132,6 +132,16 @@ bool range_is_always_defined(const struct node *node)
     default:
         return true;
     }
+}
+
+bool range_decides_comparison(const struct node *node)
+{
+    struct range left = of_node(node->children[0], 0), right = of_node(node->children[1], 0);
+    if (node->operation == OP_LESS || node->operation == OP_GREATER_EQUAL)
+        return left.high < right.low || left.low >= right.high;
+    if (node->operation == OP_GREATER || node->operation == OP_LESS_EQUAL)
+        return left.low > right.high || left.high <= right.low;
+    return left.high < right.low || left.low > right.high;
 }
 
 bool range_is_below(const struct node *node, int64_t limit)

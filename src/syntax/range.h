@@ -8,6 +8,9 @@
  * no signed overflow, no division by zero, no shift out of range. */
 bool range_is_always_defined(const struct node *node);
 
+/* Whether a comparison of integers always gives the same result. */
+bool range_decides_comparison(const struct node *node);
+
 /* Whether the expression's value is always at least 0 and less than the limit. */
 bool range_is_below(const struct node *node, int64_t limit);
 

@@ -20,6 +20,7 @@ struct reader {
     size_t markers;
     size_t previous_end; /* of the last token, in the input */
     size_t brackets;
+    uint32_t chains[SOURCE_DEEPEST_BRACKETS + 2]; /* for each open bracket, the operators since a separator */
 };
 
 /* Reads the tokens that follow the `#`. */
@@ -29,6 +30,20 @@ static struct lexer directive_lexer(const char *text, const struct token *direct
     lexer.at = (size_t)directive->offset + 1;
     lexer.is_line_start = false;
     return lexer;
+}
+
+/* Reads these words, which are separated by single spaces, if they come next. */
+static bool take_words(struct lexer *lexer, const char *words)
+{
+    while (*words) {
+        size_t length = strcspn(words, " ");
+        struct token word;
+        if (!lexer_next(lexer, &word) || word.length != length ||
+            memcmp(lexer->text + word.offset, words, length) != 0)
+            return false;
+        words += length + (words[length] == ' ');
+    }
+    return true;
 }
 
 static const char *unquote(struct arena *arena, const char *quoted, size_t length)
@@ -130,10 +145,41 @@ static void read_definition(struct reader *reader, struct lexer *lexer)
         .name = arena_copy(reader->arena, reader->input + name.offset, name.length),
         .definition = arena_copy(reader->arena, reader->input + lexer->at, lexer->length - lexer->at)};
     LIST_PUSH(reader->arena, source->macros, macro);
-    const char **first =
-        (const char **)map_slot(&source->macro_names, macro.name, name.length, sizeof *first);
-    if (!*first)
-        *first = macro.definition;
+    *(const char **)map_slot(&source->macro_names, macro.name, name.length, sizeof macro.definition) =
+        macro.definition;
+}
+
+static void add_expanded(const struct source *source, struct lexer lexer, unsigned depth, struct text *text)
+{
+    enum { DEEPEST_MACRO = 8, LONGEST_PRAGMA_BYTES = 4096 };
+    for (size_t start = lexer.at; text->length < LONGEST_PRAGMA_BYTES; start = lexer.at) {
+        struct token word;
+        if (!lexer_next(&lexer, &word))
+            return;
+        const char *const *definition =
+            (const char *const *)map_find(&source->macro_names, lexer.text + word.offset, word.length);
+        if (definition && (*definition)[0] != '(' && depth < DEEPEST_MACRO)
+            add_expanded(source, lexer_start(*definition, strlen(*definition)), depth + 1, text);
+        else
+            text_add_bytes(text, lexer.text + start, lexer.at - start);
+    }
+}
+
+/* clang expands macros in these pragmas when it compiles, but not in its -E output. Returns NULL for others.
+ */
+static const char *expanded_pragma(const struct reader *reader, const struct token *directive)
+{
+    static const char *const names[] = {"pack", "unroll", "unroll_and_jam", "clang loop", "GCC unroll"};
+    for (size_t i = 0; i < COUNT_OF(names) && source_defines(reader->source, "__clang__"); i++) {
+        struct lexer lexer = directive_lexer(reader->input, directive);
+        if (!take_words(&lexer, "pragma") || !take_words(&lexer, names[i]))
+            continue;
+        struct text text = {.arena = reader->arena};
+        text_add_format(&text, "#pragma %s", names[i]);
+        add_expanded(reader->source, lexer, 0, &text);
+        return text.bytes;
+    }
+    return NULL;
 }
 
 /* Brings the output to the token's line, and repeats the space before it. */
@@ -167,6 +213,11 @@ static void write_token(struct reader *reader, struct token token)
     token.line += reader->line_shift;
     write_gap(reader, &token);
     reader->previous_end = (size_t)token.offset + token.length;
+    const char *expanded = token.kind == TOKEN_DIRECTIVE ? expanded_pragma(reader, &token) : NULL;
+    if (expanded) {
+        spelling = expanded;
+        token.length = (uint32_t)strlen(expanded);
+    }
     token.offset = (uint32_t)source->text.length;
     text_add_bytes(&source->text, spelling, token.length);
     LIST_PUSH(reader->arena, source->tokens, token);
@@ -175,10 +226,23 @@ static void write_token(struct reader *reader, struct token token)
             reader->written.line += spelling[i] == '\n';
     if (token.kind == TOKEN_DIRECTIVE)
         end_line(reader);
-    if (spelling[0] == '(' || spelling[0] == '[' || spelling[0] == '{')
-        reader->brackets++;
-    else if ((spelling[0] == ')' || spelling[0] == ']' || spelling[0] == '}') && reader->brackets > 0)
-        reader->brackets--;
+}
+
+/* Such input takes libclang minutes, or all of its stack. */
+static bool check_nesting(struct reader *reader, char punctuation, struct error *error)
+{
+    if (punctuation == '(' || punctuation == '[' || punctuation == '{')
+        reader->chains[++reader->brackets] = 0;
+    else if (punctuation == ')' || punctuation == ']' || punctuation == '}')
+        reader->brackets -= reader->brackets > 0;
+    else
+        reader->chains[reader->brackets]++;
+    if (punctuation == ';' || punctuation == ',' || punctuation == ':' || punctuation == '}')
+        reader->chains[reader->brackets] = 0;
+    if (reader->brackets > SOURCE_DEEPEST_BRACKETS)
+        return FAIL(error, "its brackets nest more than %d deep", SOURCE_DEEPEST_BRACKETS);
+    return reader->chains[reader->brackets] <= SOURCE_LONGEST_CHAIN ||
+           FAIL(error, "it has a chain of more than %d operators", SOURCE_LONGEST_CHAIN);
 }
 
 /* False if the directive is one that the compiler must see. */
@@ -209,8 +273,8 @@ bool source_read(struct arena *arena, const char *bytes, size_t length, struct s
         if (source->files.count == 0)
             break;
         write_token(&reader, token);
-        if (reader.brackets > SOURCE_DEEPEST_BRACKETS)
-            return FAIL(error, "its brackets nest more than %d deep", SOURCE_DEEPEST_BRACKETS);
+        if (token.kind == TOKEN_PUNCTUATION && !check_nesting(&reader, bytes[token.offset], error))
+            return false;
     }
     end_line(&reader);
     return source->files.count > 0 || FAIL(error, "the compiler's -E output has no line markers");
@@ -250,19 +314,8 @@ bool source_is_pragma(const struct source *source, uint32_t index, const char *w
 {
     if (index >= source->tokens.count || source->tokens.items[index].kind != TOKEN_DIRECTIVE)
         return false;
-    const char *text = source->text.bytes;
-    struct lexer lexer = directive_lexer(text, &source->tokens.items[index]);
-    struct token word;
-    if (!lexer_next(&lexer, &word) || !token_is(text, &word, "pragma"))
-        return false;
-    while (*words) {
-        size_t length = strcspn(words, " ");
-        if (!lexer_next(&lexer, &word) || word.length != length ||
-            memcmp(text + word.offset, words, length) != 0)
-            return false;
-        words += length + (words[length] == ' ');
-    }
-    return true;
+    struct lexer lexer = directive_lexer(source->text.bytes, &source->tokens.items[index]);
+    return take_words(&lexer, "pragma") && take_words(&lexer, words);
 }
 
 bool source_add_span(const struct source *source, struct span span, size_t most_bytes, struct text *text)

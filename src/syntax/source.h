@@ -8,7 +8,7 @@
 #include "syntax/lexer.h"
 
 /* Past these limits a file is refused before it is parsed. */
-enum { SOURCE_MOST_BYTES = 256 << 20, SOURCE_DEEPEST_BRACKETS = 1000 };
+enum { SOURCE_MOST_BYTES = 256 << 20, SOURCE_DEEPEST_BRACKETS = 1000, SOURCE_LONGEST_CHAIN = 10000 };
 
 struct source_file {
     const char *name;   /* as the compiler opened it */
@@ -44,7 +44,7 @@ bool source_read(struct arena *arena, const char *bytes, size_t length, struct s
 /* Whether the macro was defined at any point. */
 bool source_defines(const struct source *source, const char *macro);
 
-/* The body of the macro's first definition, or "". */
+/* The body of the macro's last definition, or "". */
 const char *source_macro_value(const struct source *source, const char *macro);
 
 /* False for an index past either end. */

@@ -13,7 +13,7 @@ enum node_kind {
     NODE_BLOCK,
     NODE_EMPTY,
     NODE_DECLARATION, /* of declarators */
-    NODE_DECLARATOR,  /* of an automatic variable: sizes of a variable-length array, then the initialiser */
+    NODE_DECLARATOR,  /* of a local or a typedef: sizes of a variable-length array, then the initialiser */
     NODE_EXPRESSION_STATEMENT,
     NODE_IF,
     NODE_WHILE,
@@ -92,25 +92,26 @@ enum effect {
     EFFECT_CALLS = 1 << 3,
     EFFECT_VOLATILE = 1 << 4, /* a volatile or atomic access */
     EFFECT_RETURNS_TWICE = 1 << 5,
-    EFFECT_TEMPORARY = 1 << 6, /* makes an object that an enclosing ({ }) would end early */
+    EFFECT_TEMPORARY = 1 << 6,     /* makes an object that an enclosing ({ }) would end early */
+    EFFECT_NEEDS_LINKING = 1 << 7, /* calls a function that may be defined nowhere */
     EFFECTS_OF_ACTING = EFFECT_WRITES_MEMORY | EFFECT_WRITES_LOCAL | EFFECT_CALLS | EFFECT_VOLATILE,
 };
 
 struct variable {
     bool is_local; /* automatic, parameters included */
     bool is_parameter;
-    bool is_escaped;  /* a local whose address is taken, or may be */
-    bool is_defined;  /* of static storage, and defined in this file */
-    bool is_elusive;  /* weak, an alias or thread-local: there may be no plain object behind the name */
-    uint32_t index;   /* among its function's locals */
-    int64_t elements; /* of an array of known size, else 0 */
+    bool is_escaped; /* a local whose address is taken, or may be */
+    bool is_defined; /* of static storage, and defined in this file */
+    bool is_elusive; /* weak, an alias or thread-local: there may be no plain object behind the name */
+    uint32_t index;  /* among its function's locals */
 };
 
 struct node {
     struct node *parent;
     struct node **children; /* in source order, and never overlapping */
     uint32_t child_count;
-    struct span span; /* a statement's includes its semicolon, and the pragmas and attributes bound to it */
+    uint32_t elements; /* of an array of known size, else 0 */
+    struct span span;  /* a statement's includes its semicolon, and the pragmas and attributes bound to it */
     enum node_kind kind;
     enum node_role role;
     enum operation operation;
@@ -143,7 +144,8 @@ struct function {
     struct span span;
     struct node *body;
     uint32_t local_count;
-    bool has_hidden_jumps; /* takes the address of a label, or uses asm goto */
+    bool relies_on_inlining; /* inline, and may have no external definition */
+    bool has_hidden_jumps;   /* takes the address of a label, or uses asm goto */
 };
 
 typedef LIST(struct function) function_list;

@@ -9,9 +9,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct arena *arena = arena_new();
     string_list words = {0};
     char *rest = arena_copy(arena, (const char *)data, size);
-    /* A response file would be whatever file the fuzzer happens to name. */
+    /* A response file would be whatever file the fuzzer happens to name, and `--` is no argument. */
     for (const char *word = strsep(&rest, "\n"); word; word = strsep(&rest, "\n"))
-        if (word[0] != '@')
+        if (word[0] != '@' && strcmp(word, "--") != 0)
             strings_add(arena, &words, word);
     struct call call = call_parse(arena, words, size % 2 == 0);
     size_t count = 0;

@@ -7,6 +7,7 @@ static int linux = 2, unix = 3, __fc_i0 = 4, __fc_c0 = 5;
 static int open(int v) { return v + linux; }
 static int write(int v) { return v - unix; }
 static int mmap, close;
+int syscall(int number) { return printf("called with %d\n", number); }
 
 int main(int argc, char **argv)
 {

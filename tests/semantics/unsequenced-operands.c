@@ -32,6 +32,8 @@ int main(int argc, char **argv)
     SHOW(cells[g] = bump());
     SHOW(cells[g] = bump() + argc);
     SHOW(cells[g + argc] = bump() == 2);
+    SHOW(cells[g] = bump() + 0);
+    SHOW(cells[g] = 1 * bump());
     SHOW(cells[g] += bump());
     SHOW(cells[bump()] = g);
     SHOW(cells[bump()] += g);

@@ -27,7 +27,7 @@ static bool rewrites(const char *path, const char *compiler_name)
                      strstr(file_read_or_empty(arena, path), "\n/* only:");
     if (!has_flags) {
         assert_true(compiler_choose(arena, arguments, &compiler, &error));
-        assert_int_equal(analysis_run(arena, &compiler, &settings, &unit, &error), ANALYSIS_LABELLED);
+        assert_int_equal(analysis_run(arena, path, &compiler, &settings, &unit, &error), ANALYSIS_LABELLED);
     }
     for (enum mode mode = MODE_GUIDE; mode <= MODE_MEASURE && !has_flags; mode++) {
         struct text output = {.arena = arena};

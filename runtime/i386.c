@@ -1,0 +1,18 @@
+/* System calls for measure.c on i386. A sixth argument is always 0. */
+enum {
+    __finecov_openat = 295,
+    __finecov_lseek = 19,
+    __finecov_write = 4,
+    __finecov_mmap = 192,
+    __finecov_close = 6
+};
+
+static long __finecov_call(long number, long a, long b, long c, long d, long e)
+{
+    __asm__ __volatile__(
+        "{push %%ebp; xor %%ebp, %%ebp; int $0x80; pop %%ebp|push ebp; xor ebp, ebp; int 0x80; pop ebp}"
+        : "+a"(number)
+        : "b"(a), "c"(b), "d"(c), "S"(d), "D"(e)
+        : "cc", "memory");
+    return number;
+}
