@@ -61,6 +61,8 @@ test_labels_reads_compile_commands_and_logs() {
     same "" "$(ls "my project/out")"
     finecov labels compile_commands.json >from-commands
     contains "generated.c: it does not exist" from-commands
+    finecov labels --list compile_commands.json >/dev/null 2>warnings
+    contains "generated.c: it does not exist" warnings
     contains "C++ files, which get no labels: 1." from-commands
     export FINECOV_LOG=$PWD/build.log
     (cd "my project/out" && finecov-cc gcc -I../include -DMORE=2 -c ../a.c && finecov-cc clang -I../include -DMORE=3 -c ../a.c &&

@@ -19,7 +19,7 @@ test_labels_make_the_fuzzer_keep_more() {
     same "TT TF FT FF" "$(covered labelled '.line == 18')"
     # The seed is true-true, and true-false takes the same path.
     [[ $(covered plain '.line == 18') == "TT "* && $(covered plain '.line == 18') != *TF* ]] || fail "plain has labels"
-    contains "fuzzing: 4 of 4 s" err
+    grep -qE '^fuzzing: [23] of 4 s, [0-9]{3,} executions, ([2-9]|[0-9]{2,}) inputs' err || fail "no progress: $(<err)"
     grep -qE '^mcc +[0-9]+ +[0-9]+' out || fail "no table"
     contains "corpus:  $(find labelled/corpus -type f | wc -l) in labelled/corpus" out
     contains "Persistent mode binary detected" labelled/work/fuzzer.log

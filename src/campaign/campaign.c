@@ -135,7 +135,8 @@ static bool fuzz(struct run *run)
     int64_t start_ms = clock_ms();
     if (!process_start(&process, &child, run->error))
         return false;
-    while (!process_ends_within(child, isatty(STDERR_FILENO) ? 1000 : 10000) && !interrupt_is_pending())
+    for (int64_t pause_ms = 2000; !process_ends_within(child, pause_ms) && !interrupt_is_pending();
+         pause_ms = isatty(STDERR_FILENO) ? 1000 : 10000)
         show_progress(run, start_ms);
     bool is_interrupted = interrupt_is_pending();
     interrupt_forget();

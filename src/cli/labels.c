@@ -95,8 +95,8 @@ static bool add_command(struct survey *survey, const struct compile_command *com
     }
     /* Assembly and precompiled headers are in the list, too. */
     struct call call = call_parse(arena, compiler.arguments, compiler.is_cxx_driver);
-    bool is_source = call_has_input(&call, INPUT_C) || call_has_input(&call, INPUT_CXX);
-    return !is_source || add_file(survey, path, &compiler);
+    bool is_other = call_has_input(&call, INPUT_OTHER_SOURCE) && !call_has_input(&call, INPUT_C);
+    return is_other || add_file(survey, path, &compiler);
 }
 
 static bool add_commands(struct survey *survey, const char *path, string_list flags)
@@ -135,6 +135,12 @@ static void warn_of_idle_patterns(const struct patterns *patterns)
                     pattern->line, pattern->written);
 }
 
+static void print_list(const struct survey *survey)
+{
+    listing_print_text(&survey->coverage, stdout);
+    census_print_unchanged(survey->entries, stderr);
+}
+
 static bool run(struct arena *arena, const struct invocation *invocation, struct error *error)
 {
     if (invocation->operands.count == 0)
@@ -160,7 +166,7 @@ static bool run(struct arena *arena, const struct invocation *invocation, struct
     if (invocation->values[OPTION_JSON])
         listing_print_json(&survey.coverage, census_json(arena, survey.entries), stdout);
     else if (invocation->values[OPTION_LIST])
-        listing_print_text(&survey.coverage, stdout);
+        print_list(&survey);
     else
         census_print(arena, survey.entries, survey.has_analysed ? survey.settings.criteria : 0, stdout);
     return true;

@@ -60,22 +60,39 @@ static uint64_t larger_statistic(const char *statistics, const char *name, uint6
     return value > other ? value : other;
 }
 
-/* plot_data is written every few seconds, and fuzzer_stats every minute and at the end. */
-static struct progress read_progress(struct arena *arena, const char *folder)
-{
-    const char *table = file_read_or_empty(arena, path_join(arena, folder, "default/plot_data"));
-    const char *statistics = file_read_or_empty(arena, path_join(arena, folder, "default/fuzzer_stats"));
-    return (struct progress){
-        .executions = larger_statistic(statistics, "execs_done", last_value(table, "total_execs")),
-        .inputs = larger_statistic(statistics, "corpus_count", last_value(table, "corpus_count")),
-        .crashes = larger_statistic(statistics, "saved_crashes", last_value(table, "saved_crashes")),
-    };
-}
-
 static const char *findings(struct arena *arena, const char *folder, enum finding finding)
 {
     static const char *const names[FINDING_COUNT] = {"default/queue", "default/crashes", "default/hangs"};
     return path_join(arena, folder, names[finding]);
+}
+
+/* Each file's name says how many executions there had been when it was found. */
+static uint64_t count_findings(struct arena *arena, const char *folder, enum finding finding,
+                               uint64_t *executions)
+{
+    string_list paths = {0};
+    struct error ignored;
+    uint64_t count = 0;
+    if (!folder_list(arena, findings(arena, folder, finding), &paths, &ignored))
+        return 0;
+    LIST_EACH (path, paths) {
+        count += string_starts_with(path_name(*path), "id");
+        *executions = larger_statistic(path_name(*path), ",execs", *executions);
+    }
+    return count;
+}
+
+/* In the first minute, only the findings are up to date. Then plot_data is written every few seconds, and
+ * fuzzer_stats at the end. */
+static struct progress read_progress(struct arena *arena, const char *folder)
+{
+    const char *table = file_read_or_empty(arena, path_join(arena, folder, "default/plot_data"));
+    const char *statistics = file_read_or_empty(arena, path_join(arena, folder, "default/fuzzer_stats"));
+    struct progress progress = {
+        .executions = larger_statistic(statistics, "execs_done", last_value(table, "total_execs"))};
+    progress.inputs = count_findings(arena, folder, FINDING_INPUT, &progress.executions);
+    progress.crashes = count_findings(arena, folder, FINDING_CRASH, &progress.executions);
+    return progress;
 }
 
 static const char *explain_failure(struct arena *arena, const char *log)

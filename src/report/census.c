@@ -130,7 +130,7 @@ static void print_skips(struct arena *arena, const struct criterion_tally *total
     }
 }
 
-static void print_unchanged(census entries, FILE *stream)
+void census_print_unchanged(census entries, FILE *stream)
 {
     size_t others = 0;
     LIST_EACH (entry, entries) {
@@ -162,7 +162,7 @@ void census_print(struct arena *arena, census entries, criteria_set shown, FILE 
         fprintf(stream,
                 "Decisions of more than 6 conditions, where mcc is capped at the labels of cc: %zu.\n",
                 sum.capped);
-    print_unchanged(entries, stream);
+    census_print_unchanged(entries, stream);
 }
 
 const char *census_json(struct arena *arena, census entries)

@@ -15,6 +15,9 @@ bool census_read_log(struct arena *arena, const char *path, census *entries, str
 /* Has a column for each criterion in `shown`, and for any other that has candidates. */
 void census_print(struct arena *arena, census entries, criteria_set shown, FILE *stream);
 
+/* Just the files that get no labels. */
+void census_print_unchanged(census entries, FILE *stream);
+
 /* As members of a JSON object. */
 const char *census_json(struct arena *arena, census entries);
 

@@ -120,11 +120,6 @@ void build_unexposed(struct builder *builder, struct node *node, CXCursor cursor
         build_operands(builder, node, parts, SKIP_NONE);
     } else {
         /* offsetof, __builtin_types_compatible_p and __builtin_LINE have a value; va_arg has none. */
-        node->converted = node->type;
-        build_evaluate(node, cursor);
-        if (node->has_value)
-            node->kind = NODE_CONSTANT;
-        else
-            build_operands(builder, node, parts, SKIP_CONSTRUCT);
+        build_constant_or_opaque(builder, node, cursor, parts);
     }
 }

@@ -130,3 +130,13 @@ bool build_is_variable_size(struct builder *builder, CXCursor cursor)
     build_evaluate(&probe, cursor);
     return !probe.has_value;
 }
+
+void build_constant_or_opaque(struct builder *builder, struct node *node, CXCursor cursor, cursor_list parts)
+{
+    node->converted = node->type;
+    build_evaluate(node, cursor);
+    if (node->has_value)
+        node->kind = NODE_CONSTANT;
+    else
+        build_operands(builder, node, parts, SKIP_CONSTRUCT);
+}

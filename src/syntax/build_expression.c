@@ -212,16 +212,6 @@ static void build_statements(struct builder *builder, struct node *node, cursor_
     builder_adopt(builder, node, &block, 1);
 }
 
-static void build_size(struct builder *builder, struct node *node, CXCursor cursor, cursor_list parts)
-{
-    node->converted = node->type;
-    build_evaluate(node, cursor);
-    if (node->has_value)
-        node->kind = NODE_CONSTANT;
-    else
-        build_operands(builder, node, parts, SKIP_CONSTRUCT);
-}
-
 static void build_by_kind(struct builder *builder, struct node *node, CXCursor cursor, cursor_list parts)
 {
     switch (cursor.kind) {
@@ -242,7 +232,7 @@ static void build_by_kind(struct builder *builder, struct node *node, CXCursor c
         node->kind = NODE_CONSTANT;
         break;
     case CXCursor_UnaryExpr:
-        build_size(builder, node, cursor, parts);
+        build_constant_or_opaque(builder, node, cursor, parts);
         break;
     case CXCursor_DeclRefExpr:
         build_reference(builder, node, cursor);

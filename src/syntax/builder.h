@@ -59,6 +59,10 @@ void build_evaluate(struct node *node, CXCursor cursor);
  */
 void build_fold_const(struct node *node, CXCursor cursor, CXType type);
 
+/* For sizeof and its like: a constant if libclang finds a value, else opaque, with operands that get no
+ * labels. */
+void build_constant_or_opaque(struct builder *builder, struct node *node, CXCursor cursor, cursor_list parts);
+
 /* Whether the cursor is the size of a variable-length array. */
 bool build_is_variable_size(struct builder *builder, CXCursor cursor);
 
