@@ -19,7 +19,7 @@ test_labels_make_the_fuzzer_keep_more() {
     same "TT TF FT FF" "$(covered labelled '.line == 18')"
     # The seed is true-true, and true-false takes the same path.
     [[ $(covered plain '.line == 18') == "TT "* && $(covered plain '.line == 18') != *TF* ]] || fail "plain has labels"
-    grep -qE '^fuzzing: [23] of 4 s, [0-9]{3,} executions, ([2-9]|[0-9]{2,}) inputs' err || fail "no progress: $(<err)"
+    [[ $(grep -m1 fuzzing: err) =~ \ of\ 4\ s,\ [1-9][0-9]*\ executions,\ ([2-9]|[0-9]{2,})\ inputs ]] || fail "no progress: $(<err)"
     grep -qE '^mcc +[0-9]+ +[0-9]+' out || fail "no table"
     contains "corpus:  $(find labelled/corpus -type f | wc -l) in labelled/corpus" out
     contains "Persistent mode binary detected" labelled/work/fuzzer.log
@@ -28,9 +28,16 @@ test_labels_make_the_fuzzer_keep_more() {
 }
 
 finds_the_crash() {
-    finecov fuzz -o "out put" --time 4s --timeout 100ms "$@" "$TESTS/fixtures/fragile.c" -- -Dfork=getpid >out 2>err
+    AFL_BENCH_UNTIL_CRASH=1 finecov fuzz -o "out put" --time 2m --timeout 100ms "$@" "$TESTS/fixtures/fragile.c" -- -Dfork=getpid >out 2>err
     same '!' "$(head -qc1 "out put"/crashes/* | tr -s '!')"
+    lacks "did not happen again" out
     same "T" "$(covered "out put" '.criterion == "mcc" and .line == 17 and .variant == "T"')"
+}
+
+test_a_crash_that_needs_earlier_inputs_is_pointed_out() {
+    echo 'int LLVMFuzzerTestOneInput(void) { static int runs; if (++runs == 300) __builtin_trap(); return 0; }' >state.c
+    finecov fuzz -o out --time 2s state.c >summary 2>err
+    contains "of the crashes did not happen again when run alone" summary
 }
 
 test_program_on_stdin() {

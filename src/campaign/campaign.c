@@ -27,6 +27,7 @@ struct run {
     struct progress progress;
     int64_t fuzzed_s;
     size_t counts[FINDING_COUNT];
+    size_t unconfirmed_crashes;
     struct coverage coverage;
     struct error *error;
 };
@@ -165,6 +166,9 @@ static bool measure(struct run *run)
     fprintf(stderr, "measuring %zu inputs\n", replay.inputs.count);
     if (!replay_run(run->arena, &replay, &run->coverage, run->error))
         return false;
+    for (size_t i = 0; i < run->counts[FINDING_CRASH]; i++)
+        run->unconfirmed_crashes +=
+            run->coverage.inputs.items[run->counts[FINDING_INPUT] + i].outcome != INPUT_CRASHED;
     /* The fuzzer skips a seed that crashes, and does not report it. */
     string_list crashing = {0}, crashes = {0};
     for (size_t i = 0; i < run->counts[FINDING_INPUT]; i++)
@@ -202,6 +206,10 @@ static void print_summary(const struct run *run)
     putchar('\n');
     for (enum finding finding = 0; finding < FINDING_COUNT; finding++)
         printf("%s %zu in %s\n", names[finding], run->counts[finding], run->folder.findings[finding]);
+    if (run->unconfirmed_crashes > 0)
+        printf("%zu of the crashes did not happen again when run alone: they may need what earlier inputs "
+               "left in memory\n",
+               run->unconfirmed_crashes);
     if (run->counts[FINDING_CRASH] > 0) {
         string_list command = command_of(run, run->builds.plain, true);
         bool takes_file = false;
