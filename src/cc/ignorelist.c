@@ -68,7 +68,8 @@ enum ignorelist_verdict ignorelist_check(struct arena *arena, const struct call 
             if (entry[0] == '[')
                 text_add_format(extra, "%s\n", entry);
             enum ignorelist_verdict found = check_entry(arena, &source, entry, labelled, extra);
-            verdict = found > verdict ? found : verdict;
+            if (found > verdict)
+                verdict = found;
         }
     }
     return verdict;

@@ -17,15 +17,15 @@ struct map macros_reaching(struct arena *arena, const struct source *source, mac
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
         LIST_EACH (macro, source->macros) {
-            if (map_find(&reaching, macro->name, strlen(macro->name)))
+            size_t length = strlen(macro->name);
+            if (map_find(&reaching, macro->name, length))
                 continue;
             const char *reached = test(macro, context) ? macro->name : NULL;
             struct lexer lexer = lexer_start(macro->definition, strlen(macro->definition));
             for (struct token word; !reached && lexer_next(&lexer, &word);)
                 reached = macros_reached_by(&reaching, macro->definition, &word);
             if (reached)
-                *(const char **)map_slot(&reaching, macro->name, strlen(macro->name), sizeof reached) =
-                    reached;
+                *(const char **)map_slot(&reaching, macro->name, length, sizeof reached) = reached;
             has_grown |= reached != NULL;
         }
     }

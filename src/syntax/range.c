@@ -46,7 +46,12 @@ static struct range multiply(struct range left, struct range right)
 
 static bool is_shift_count(struct range count, struct type type)
 {
-    return count.low >= 0 && count.low <= count.high && count.high < type.bits;
+    return count.low >= 0 && count.high < type.bits;
+}
+
+static wide power_of_two(wide exponent)
+{
+    return (wide)1 << ((unsigned)exponent % 64);
 }
 
 /* The mathematical result, which may not fit the type. */
@@ -63,7 +68,7 @@ static struct range apply(enum operation operation, struct range left, struct ra
     case OP_SHIFT_LEFT:
         if (left.low < 0 || type.bits > 64 || !is_shift_count(right, type))
             return of_type((struct type){0});
-        return multiply(left, (struct range){(wide)1 << right.low, (wide)1 << right.high});
+        return multiply(left, (struct range){power_of_two(right.low), power_of_two(right.high)});
     case OP_SHIFT_RIGHT:
         return is_natural && right.low < 64 ? (struct range){0, left.high >> right.low} : of_type(type);
     case OP_DIVIDE:
