@@ -10,22 +10,34 @@ const char *macros_reached_by(const struct map *reaching, const char *text, cons
     return name ? *name : NULL;
 }
 
+static const char *reached_through(const struct map *reaching, const struct macro *macro)
+{
+    struct lexer lexer = lexer_start(macro->definition, strlen(macro->definition));
+    const char *reached = NULL;
+    for (struct token word; !reached && lexer_next(&lexer, &word);)
+        reached = macros_reached_by(reaching, macro->definition, &word);
+    return reached;
+}
+
+static void add(struct map *reaching, const struct macro *macro, const char *reached)
+{
+    *(const char **)map_slot(reaching, macro->name, strlen(macro->name), sizeof reached) = reached;
+}
+
 struct map macros_reaching(struct arena *arena, const struct source *source, macro_test *test,
                            const void *context)
 {
     struct map reaching = {.arena = arena};
+    LIST_EACH (macro, source->macros)
+        if (test(macro, context))
+            add(&reaching, macro, macro->name);
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
         LIST_EACH (macro, source->macros) {
-            size_t length = strlen(macro->name);
-            if (map_find(&reaching, macro->name, length))
-                continue;
-            const char *reached = test(macro, context) ? macro->name : NULL;
-            struct lexer lexer = lexer_start(macro->definition, strlen(macro->definition));
-            for (struct token word; !reached && lexer_next(&lexer, &word);)
-                reached = macros_reached_by(&reaching, macro->definition, &word);
+            bool is_known = map_find(&reaching, macro->name, strlen(macro->name)) != NULL;
+            const char *reached = is_known ? NULL : reached_through(&reaching, macro);
             if (reached)
-                *(const char **)map_slot(&reaching, macro->name, length, sizeof reached) = reached;
+                add(&reaching, macro, reached);
             has_grown |= reached != NULL;
         }
     }
