@@ -6,6 +6,10 @@ configure() { ./configure --disable-static >configure.out; }
 answers() { cat configure.out sqlite_cfg.h; }
 build() { make testfixture; }
 results() {
-    (./testfixture test/veryquick.test --verbose=file --output=test.out || true) >&2
+    # The suite gives up halfway if it can read a file that has no permissions, as root can.
+    local limited=()
+    ((EUID != 0)) || limited=(setpriv '--bounding-set=-dac_override,-dac_read_search')
+    ("${limited[@]}" ./testfixture test/veryquick.test --verbose=file --output=test.out || true) >&2
+    contains "errors out of" test.out
     grep -aE '^[^ ]+\.\.\. Ok$|^! [^ ]+ got:|errors out of' test.out | sed 's/ got:.*//; s/ tests on .*/ tests/'
 }
