@@ -21,12 +21,16 @@ find_path(CLANG_INCLUDE clang-c/Index.h HINTS "${LLVM_PREFIX}/include")
 find_library(CLANG_LIBRARY NAMES clang-19 clang HINTS "${LLVM_PREFIX}/lib")
 find_library(JANSSON_LIBRARY jansson)
 find_library(SQLITE_LIBRARY sqlite3)
+find_library(Z3_LIBRARY z3)
+find_path(Z3_INCLUDE z3.h)
 find_path(UTHASH_INCLUDE uthash.h)
-if(NOT (CLANG_INCLUDE AND CLANG_LIBRARY AND JANSSON_LIBRARY AND SQLITE_LIBRARY AND UTHASH_INCLUDE))
-    message(FATAL_ERROR "A library is missing: apt install libclang-19-dev libjansson-dev libsqlite3-dev uthash-dev")
+if(NOT (CLANG_INCLUDE AND CLANG_LIBRARY AND JANSSON_LIBRARY AND SQLITE_LIBRARY AND Z3_LIBRARY AND Z3_INCLUDE
+        AND UTHASH_INCLUDE))
+    message(FATAL_ERROR
+            "A library is missing: apt install libclang-19-dev libjansson-dev libsqlite3-dev libz3-dev uthash-dev")
 endif()
-include_directories(SYSTEM "${CLANG_INCLUDE}" "${UTHASH_INCLUDE}")
-set(libraries "${CLANG_LIBRARY}" "${JANSSON_LIBRARY}" "${SQLITE_LIBRARY}")
+include_directories(SYSTEM "${CLANG_INCLUDE}" "${UTHASH_INCLUDE}" "${Z3_INCLUDE}")
+set(libraries "${CLANG_LIBRARY}" "${JANSSON_LIBRARY}" "${SQLITE_LIBRARY}" "${Z3_LIBRARY}")
 
 file(GLOB runtime CONFIGURE_DEPENDS runtime/*.c)
 add_custom_command(

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 void text_reserve(struct text *text, size_t more)
@@ -150,4 +151,11 @@ char *string_trim(struct arena *arena, const char *bytes, size_t length)
     while (length > 0 && isspace((unsigned char)bytes[length - 1]))
         length--;
     return arena_copy(arena, bytes, length);
+}
+
+bool string_to_percent(const char *string, double *percent)
+{
+    char *end = NULL;
+    *percent = strtod(string, &end);
+    return end != string && (!*end || string_equals(end, "%")) && *percent >= 0 && *percent <= 100;
 }

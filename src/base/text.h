@@ -40,6 +40,9 @@ bool string_equals(const char *left, const char *right);
 bool string_starts_with(const char *string, const char *prefix);
 bool string_ends_with(const char *string, const char *suffix);
 
+/* Reads a number from 0 to 100, with or without a percent sign. */
+bool string_to_percent(const char *string, double *percent);
+
 /* A copy without white space at either end. */
 char *string_trim(struct arena *arena, const char *bytes, size_t length);
 

@@ -168,8 +168,12 @@ static bool label_file(struct wrap *wrap, struct file *file, const char *rejecti
     int status = 0;
     if (!process_run(&helper, &status, wrap->error))
         return false;
-    const char *reason = first_line(arena, file_read_or_empty(arena, helper.errors)),
+    const char *messages = file_read_or_empty(arena, helper.errors), *reason = first_line(arena, messages),
                *prefix = "finecov: error: ";
+    if (process_exit_code(status) == EXIT_USAGE && string_starts_with(reason, prefix)) {
+        const char *cure = messages + strlen(reason);
+        return FAIL(wrap->error, "%s\n%s", reason + strlen(prefix), string_trim(arena, cure, strlen(cure)));
+    }
     if (status == 0)
         file->log_line = file_read_or_empty(arena, helper.output);
     else if (string_starts_with(reason, prefix))

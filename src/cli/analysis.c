@@ -34,8 +34,8 @@ static const char *preprocess_and_check(struct stages *stages, const struct argu
     return NULL;
 }
 
-static enum analysis run_in(struct stages *stages, const char *path, struct settings *settings,
-                            struct unit *unit, struct error *error)
+static enum unit_result run_in(struct stages *stages, const char *path, struct settings *settings,
+                               struct unit *unit, struct error *error)
 {
     const struct argument *source = NULL;
     LIST_EACH (argument, stages->call.arguments)
@@ -44,26 +44,27 @@ static enum analysis run_in(struct stages *stages, const char *path, struct sett
     if (!source || stages->call.too_hard) {
         error_set(error, false, source ? "labels cannot be combined with %s" : "it is not %s",
                   source ? stages->call.too_hard : "a C source file");
-        return ANALYSIS_FALLBACK;
+        return UNIT_FALLBACK;
     }
     struct unit_input input = {.preprocessed = preprocess_and_check(stages, source, error),
-                               .flags = call_dialect_flags(stages->arena, &stages->call)};
+                               .flags = call_dialect_flags(stages->arena, &stages->call),
+                               .wants_reasons = true};
     if (!input.preprocessed)
-        return ANALYSIS_FAILED;
-    return unit_label(stages->arena, &input, settings, unit, error) ? ANALYSIS_LABELLED : ANALYSIS_FALLBACK;
+        return UNIT_FAILED;
+    return unit_label(stages->arena, &input, settings, unit, error);
 }
 
-enum analysis analysis_run(struct arena *arena, const char *path, const struct compiler *compiler,
-                           struct settings *settings, struct unit *unit, struct error *error)
+enum unit_result analysis_run(struct arena *arena, const char *path, const struct compiler *compiler,
+                              struct settings *settings, struct unit *unit, struct error *error)
 {
     interrupt_catch();
     const char *folder = folder_temporary(arena, error);
     if (!folder)
-        return ANALYSIS_FAILED;
+        return UNIT_FAILED;
     struct stages stages;
-    enum analysis result = stages_start(arena, compiler, folder, &stages, error)
-                               ? run_in(&stages, path, settings, unit, error)
-                               : ANALYSIS_FAILED;
+    enum unit_result result = stages_start(arena, compiler, folder, &stages, error)
+                                  ? run_in(&stages, path, settings, unit, error)
+                                  : UNIT_FAILED;
     folder_remove(folder);
     interrupt_deliver();
     return result;

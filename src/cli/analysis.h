@@ -5,12 +5,10 @@
 #include "cc/compiler.h"
 #include "unit/unit.h"
 
-enum analysis { ANALYSIS_LABELLED, ANALYSIS_FALLBACK, ANALYSIS_FAILED };
-
 /* The compiler's arguments name the file. If the compiler rejects it, its messages go to standard error. For
  * a fallback, the error has the reason. */
-enum analysis analysis_run(struct arena *arena, const char *path, const struct compiler *compiler,
-                           struct settings *settings, struct unit *unit, struct error *error);
+enum unit_result analysis_run(struct arena *arena, const char *path, const struct compiler *compiler,
+                              struct settings *settings, struct unit *unit, struct error *error);
 
 /* The compiler of FINECOV_CC, with the arguments to compile this file. */
 bool analysis_compiler(struct arena *arena, const char *path, string_list flags, struct compiler *compiler,

@@ -18,6 +18,7 @@
     ROW(STRATEGY, NULL, "--strategy", "NAME", "all fuzzes with every label (the default), plain with none") \
     ROW(ARGUMENTS, NULL, "--args", "WORDS",                                                                 \
         "the program's arguments; @@ is the input's file (default: stdin)")                                 \
+    ROW(NO_PRUNE, NULL, "--no-prune", NULL, "keep infeasible labels, as FINECOV_PRUNE=0 does")              \
     ROW(LIST, NULL, "--list", NULL, "print each label")                                                     \
     ROW(JSON, NULL, "--json", NULL, "print each label, and the counts, as JSON")                            \
     ROW(NAME, NULL, "--name", "PATH", "the source's name in the log")                                       \

@@ -7,9 +7,12 @@
 
 #include <stdio.h>
 
-static bool write_unit(struct arena *arena, const struct unit *unit, struct rewrite_options options,
-                       const char *path, struct error *error)
+static bool write_unit(struct arena *arena, const struct unit *unit, const struct settings *settings,
+                       bool is_for_people, const char *path, struct error *error)
 {
+    struct rewrite_options options = {.mode = settings->mode,
+                                      .checks_proofs = settings->pruning == PRUNING_CHECKED,
+                                      .is_for_people = is_for_people};
     struct text output = {.arena = arena};
     rewrite_source(&unit->source, &unit->dialect, unit->sites, options, &output);
     if (path && !string_equals(path, "-"))
@@ -34,16 +37,17 @@ static bool run_instrument(struct arena *arena, const struct invocation *invocat
         !command_check_files(invocation->operands, error) ||
         !analysis_compiler(arena, path, invocation->rest, &compiler, error))
         return false;
+    if (invocation->values[OPTION_NO_PRUNE])
+        settings.pruning = PRUNING_OFF;
     struct unit unit;
-    enum analysis result = analysis_run(arena, path, &compiler, &settings, &unit, error);
-    if (result == ANALYSIS_FALLBACK)
+    enum unit_result result = analysis_run(arena, path, &compiler, &settings, &unit, error);
+    if (result == UNIT_FALLBACK)
         return FAIL(error, "%s cannot be labelled: %s", path, arena_string(arena, error->message));
-    return result == ANALYSIS_LABELLED &&
-           write_unit(arena, &unit, (struct rewrite_options){settings.mode, .is_for_people = true}, output,
-                      error);
+    return result == UNIT_LABELLED && write_unit(arena, &unit, &settings, true, output, error);
 }
 
-/* Prints the line for the log. An error is the reason for a fallback. */
+/* Prints the line for the log. An error is the reason for a fallback, unless it has the status of wrong
+ * usage. */
 static bool run_rewrite(struct arena *arena, const struct invocation *invocation, struct error *error)
 {
     if (invocation->operands.count != 1)
@@ -54,27 +58,30 @@ static bool run_rewrite(struct arena *arena, const struct invocation *invocation
                                    file_read_or_empty(arena, invocation->values[OPTION_REJECTIONS])};
     struct settings settings;
     struct unit unit;
-    if (!settings_read(arena, NULL, &settings, error) ||
-        !unit_label(arena, &input, &settings, &unit, error) ||
-        !write_unit(arena, &unit, (struct rewrite_options){.mode = settings.mode},
-                    invocation->values[OPTION_OUTPUT], error))
+    enum unit_result result = settings_read(arena, NULL, &settings, error)
+                                  ? unit_label(arena, &input, &settings, &unit, error)
+                                  : UNIT_FAILED;
+    error->is_usage = result == UNIT_FAILED;
+    if (result != UNIT_LABELLED ||
+        !write_unit(arena, &unit, &settings, false, invocation->values[OPTION_OUTPUT], error))
         return false;
-    fputs(
-        log_format(arena, &(struct log_entry){.file = invocation->values[OPTION_NAME], .tally = unit.tally}),
-        stdout);
+    fputs(log_format(arena, &(struct log_entry){.file = invocation->values[OPTION_NAME],
+                                                .tally = unit.tally,
+                                                .sites = unit.sites}),
+          stdout);
     return true;
 }
 
 const struct command command_instrument = {
     .name = "instrument",
     .summary = "print a C file with its labels put in",
-    .synopsis = "[--criteria LIST] [--mode MODE] FILE.c [-o OUT.i] [-- CFLAGS]",
+    .synopsis = "[--criteria LIST] [--mode MODE] [--no-prune] FILE.c [-o OUT.i] [-- CFLAGS]",
     .description =
         "Preprocesses the file with the compiler of FINECOV_CC, and adds the labels, each on a line of its\n"
         "own with a comment. Compile the result with the same compiler and -w.",
     .examples = "  finecov instrument --criteria cc parser.c | less\n"
                 "  FINECOV_CC=gcc finecov instrument parser.c -o parser.i -- -Iinclude",
-    .options = OPTION_BIT(CRITERIA) | OPTION_BIT(MODE) | OPTION_BIT(OUTPUT),
+    .options = OPTION_BIT(CRITERIA) | OPTION_BIT(MODE) | OPTION_BIT(NO_PRUNE) | OPTION_BIT(OUTPUT),
     .run = run_instrument,
 };
 

@@ -25,25 +25,39 @@ struct survey {
     struct error *error;
 };
 
-static void add_rows(struct survey *survey, const struct unit *unit)
+static struct site_row *add_site(struct survey *survey, const struct unit *unit, const struct site *site)
 {
     struct arena *arena = survey->arena;
-    LIST_EACH (site, unit->sites) {
-        struct label_row row = {.file = arena_string(arena, (*site)->file),
-                                .function = arena_string(arena, (*site)->function->name),
-                                .expression = describe_span(arena, &unit->source, site_span((*site)->node)),
-                                .line = (*site)->line};
-        LIST_EACH (label, (*site)->labels) {
-            bool *is_known = map_slot(&survey->known_ids, &label->id, sizeof label->id, sizeof *is_known);
-            if (*is_known)
-                continue;
-            *is_known = true;
-            row.id = string_format(arena, "%016" PRIx64, label->id);
-            row.criterion = label->criterion;
-            row.variant = arena_string(arena, label->variant);
-            row.predicate = describe_predicate(arena, &unit->source, label->predicate);
-            LIST_PUSH(arena, survey->coverage.labels, row);
+    return coverage_add_site(
+        arena, &survey->coverage,
+        (struct site_row){.file = arena_string(arena, site->file),
+                          .function = arena_string(arena, site->function->name),
+                          .expression = describe_span(arena, &unit->source, site_span(site->node)),
+                          .line = site->line});
+}
+
+static void add_rows(struct survey *survey, const struct unit *unit, const struct site *site)
+{
+    struct arena *arena = survey->arena;
+    struct site_row *place = NULL;
+    LIST_EACH (label, site->labels) {
+        if (!label_is_put_in(label) && !label->is_infeasible)
+            continue;
+        size_t *number = map_slot(&survey->known_ids, &label->id, sizeof label->id, sizeof *number);
+        if (*number > 0) {
+            if (!label->is_infeasible)
+                survey->coverage.labels.items[*number - 1].reason = NULL;
+            continue;
         }
+        place = place ? place : add_site(survey, unit, site);
+        struct label_row row = {.id = string_format(arena, "%016" PRIx64, label->id),
+                                .criterion = label->criterion,
+                                .variant = arena_string(arena, label->variant),
+                                .predicate = describe_predicate(arena, &unit->source, label->predicate),
+                                .reason = label->reason ? arena_string(arena, label->reason) : NULL,
+                                .site = place};
+        LIST_PUSH(arena, survey->coverage.labels, row);
+        *number = survey->coverage.labels.count;
     }
 }
 
@@ -53,21 +67,21 @@ static bool add_file(struct survey *survey, const char *path, const struct compi
     struct call call = call_parse(scratch, compiler->arguments, compiler->is_cxx_driver);
     struct log_entry entry = {.file = path, .is_other_language = call_has_input(&call, INPUT_CXX)};
     struct unit unit;
-    enum analysis result = analysis_run(scratch, path, compiler, &survey->settings, &unit, survey->error);
-    if (result == ANALYSIS_LABELLED) {
+    enum unit_result result = analysis_run(scratch, path, compiler, &survey->settings, &unit, survey->error);
+    if (result == UNIT_LABELLED) {
         entry.tally = unit.tally;
         survey->has_analysed = true;
-        if (survey->wants_labels)
-            add_rows(survey, &unit);
+        for (size_t i = 0; i < unit.sites.count && survey->wants_labels; i++)
+            add_rows(survey, &unit, unit.sites.items[i]);
     } else {
         entry.fallback = arena_string(survey->arena, survey->error->message);
     }
     LIST_PUSH(survey->arena, survey->entries, entry);
     arena_free(scratch);
-    if (result == ANALYSIS_FALLBACK && survey->settings.is_strict && !entry.is_other_language)
+    if (result == UNIT_FALLBACK && survey->settings.is_strict && !entry.is_other_language)
         return FAIL(survey->error, "%s cannot be labelled: %s\nunset FINECOV_STRICT to go on", path,
                     entry.fallback);
-    return result != ANALYSIS_FAILED;
+    return result != UNIT_FAILED;
 }
 
 static bool enter(const char *folder, struct error *error)
@@ -153,6 +167,10 @@ static bool run(struct arena *arena, const struct invocation *invocation, struct
     if (!settings_read(arena, invocation->values[OPTION_CRITERIA], &survey.settings, error) ||
         !command_check_files(invocation->operands, error))
         return false;
+    if (invocation->values[OPTION_NO_PRUNE])
+        survey.settings.pruning = PRUNING_OFF;
+    if (survey.settings.frontier.path)
+        survey.settings.frontier.path = path_absolute(arena, survey.settings.frontier.path);
     survey.settings.root = survey.settings.root ? path_absolute(arena, survey.settings.root)
                                                 : root_shared(arena, invocation->operands);
     LIST_EACH (path, invocation->operands)
@@ -162,6 +180,7 @@ static bool run(struct arena *arena, const struct invocation *invocation, struct
         warn_of_idle_patterns(&survey.settings.allow);
         warn_of_idle_patterns(&survey.settings.deny);
     }
+    census_warn_of_stale_frontier(survey.entries);
     coverage_sort(arena, &survey.coverage);
     if (invocation->values[OPTION_JSON])
         listing_print_json(&survey.coverage, census_json(arena, survey.entries), stdout);
@@ -175,13 +194,13 @@ static bool run(struct arena *arena, const struct invocation *invocation, struct
 const struct command command_labels = {
     .name = "labels",
     .summary = "count or list the labels that C files get",
-    .synopsis = "[--criteria LIST] [--list | --json] FILE... [-- CFLAGS]",
+    .synopsis = "[--criteria LIST] [--no-prune] [--list | --json] FILE... [-- CFLAGS]",
     .description =
         "Prints how many labels each file gets, and what is skipped and why. A FILE is a C file, a\n"
         "compile_commands.json, or a log that finecov-cc wrote for FINECOV_LOG.",
     .examples = "  finecov labels src/*.c -- -Iinclude\n"
                 "  finecov labels --criteria ror --list parser.c\n"
                 "  finecov labels build/compile_commands.json",
-    .options = OPTION_BIT(CRITERIA) | OPTION_BIT(LIST) | OPTION_BIT(JSON),
+    .options = OPTION_BIT(CRITERIA) | OPTION_BIT(NO_PRUNE) | OPTION_BIT(LIST) | OPTION_BIT(JSON),
     .run = run,
 };

@@ -3,13 +3,24 @@
 #include <stdlib.h>
 #include <string.h>
 
+struct site_row *coverage_add_site(struct arena *arena, struct coverage *coverage, struct site_row site)
+{
+    struct site_row *kept = ARENA_NEW(arena, struct site_row);
+    LIST_PUSH(arena, coverage->sites, kept);
+    *kept = site;
+    kept->number = (int64_t)coverage->sites.count;
+    return kept;
+}
+
 enum status coverage_status(const struct coverage *coverage, const struct label_row *label)
 {
-    if (!coverage->program)
-        return STATUS_UNKNOWN;
     if (label->covering_inputs > 0)
         return STATUS_COVERED;
-    return label->reaching_inputs > 0 ? STATUS_UNCOVERED : STATUS_UNREACHED;
+    if (label->reason)
+        return STATUS_INFEASIBLE;
+    if (!coverage->program)
+        return STATUS_UNKNOWN;
+    return label->site->reaching_inputs > 0 ? STATUS_UNCOVERED : STATUS_UNREACHED;
 }
 
 size_t coverage_count_outcome(const struct coverage *coverage, enum input_outcome outcome)
@@ -24,9 +35,9 @@ static int compare_places(const void *left, const void *right)
 {
     const struct label_row *one = *(const struct label_row *const *)left,
                            *other = *(const struct label_row *const *)right;
-    int order = strcmp(one->file, other->file);
+    int order = strcmp(one->site->file, other->site->file);
     if (order == 0)
-        order = (one->line > other->line) - (one->line < other->line);
+        order = (one->site->line > other->site->line) - (one->site->line < other->site->line);
     return order != 0 ? order : (one > other) - (one < other);
 }
 
@@ -45,7 +56,8 @@ void coverage_sort(struct arena *arena, struct coverage *coverage)
 
 const char *status_name(enum status status)
 {
-    static const char *const names[STATUS_COUNT] = {"unknown", "unreached", "uncovered", "covered"};
+    static const char *const names[STATUS_COUNT] = {"unknown", "unreached", "uncovered", "covered",
+                                                    "infeasible"};
     return names[status];
 }
 

@@ -19,18 +19,15 @@ struct unit_record {
     LIST(size_t) rows;      /* for each label, its row in the coverage */
 };
 
-/* A label in a header is in many units, but an input counts once. */
-struct last_inputs {
-    size_t reaching, covering;
-};
-
 struct record {
     struct arena *arena;
     const char *folder;
     struct coverage *coverage;
     struct map known_files, rows_by_id;
     LIST(struct unit_record) units;
-    LIST(struct last_inputs) last_inputs; /* for each row */
+    /* The latest input credited to each site and label. One in a header is in many units, but an input counts
+     * once. */
+    LIST(size_t) last_reaching, last_covering;
 };
 
 struct record *record_open(struct arena *arena, const char *folder, struct coverage *coverage)
@@ -50,33 +47,51 @@ static const char *string_at(struct record *record, const json_t *array, size_t 
     return string && string[0] ? arena_string(record->arena, string) : if_empty;
 }
 
-static size_t add_row(struct record *record, struct label_row row, const json_t *label)
+/* A label in a header may be infeasible in one unit and not in another, where macros differ. */
+static size_t add_row(struct record *record, const struct site_row *place, struct site_row **site,
+                      const json_t *label)
 {
-    row.id = string_at(record, label, 0, "");
-    size_t *number = map_slot(&record->rows_by_id, row.id, strlen(row.id), sizeof *number);
-    if (*number == 0) {
-        row.criterion = string_at(record, label, 1, "");
-        row.variant = string_at(record, label, 2, "");
-        row.predicate = string_at(record, label, 3, "");
-        LIST_PUSH(record->arena, record->coverage->labels, row);
-        LIST_PUSH(record->arena, record->last_inputs, (struct last_inputs){0});
-        *number = record->coverage->labels.count;
+    enum { ID, CRITERION, VARIANT, PREDICATE, VERDICT };
+    const char *id = string_at(record, label, ID, "");
+    bool always_holds = json_is_true(json_array_get(label, VERDICT));
+    size_t *number = map_slot(&record->rows_by_id, id, strlen(id), sizeof *number);
+    if (*number > 0) {
+        struct label_row *known = &record->coverage->labels.items[*number - 1];
+        *site = known->site;
+        known->reason = json_is_string(json_array_get(label, VERDICT)) ? known->reason : NULL;
+        known->always_holds &= always_holds;
+        return *number - 1;
     }
+    if (!*site) {
+        *site = coverage_add_site(record->arena, record->coverage, *place);
+        LIST_PUSH(record->arena, record->last_reaching, 0);
+    }
+    struct label_row row = {.id = id,
+                            .criterion = string_at(record, label, CRITERION, ""),
+                            .variant = string_at(record, label, VARIANT, ""),
+                            .predicate = string_at(record, label, PREDICATE, ""),
+                            .reason = string_at(record, label, VERDICT, NULL),
+                            .site = *site,
+                            .always_holds = always_holds};
+    LIST_PUSH(record->arena, record->coverage->labels, row);
+    LIST_PUSH(record->arena, record->last_covering, 0);
+    *number = record->coverage->labels.count;
     return *number - 1;
 }
 
 static void add_sites(struct record *record, const json_t *sites, struct unit_record *unit)
 {
-    enum { FIRST_LABEL = 4 };
-    struct label_row row = {.file = "", .function = ""};
+    enum { LINE, FILE_NAME, FUNCTION, EXPRESSION, FIRST_LABEL };
+    struct site_row place = {.file = "", .function = ""};
     for (size_t i = 0; i < json_array_size(sites); i++) {
         const json_t *site = json_array_get(sites, i);
-        row.line = json_integer_value(json_array_get(site, 0));
-        row.file = string_at(record, site, 1, row.file);
-        row.function = string_at(record, site, 2, row.function);
-        row.expression = string_at(record, site, 3, "");
+        place.line = json_integer_value(json_array_get(site, LINE));
+        place.file = string_at(record, site, FILE_NAME, place.file);
+        place.function = string_at(record, site, FUNCTION, place.function);
+        place.expression = string_at(record, site, EXPRESSION, "");
+        struct site_row *row = NULL;
         for (size_t j = FIRST_LABEL; j < json_array_size(site); j++) {
-            size_t number = add_row(record, row, json_array_get(site, j));
+            size_t number = add_row(record, &place, &row, json_array_get(site, j));
             LIST_PUSH(record->arena, unit->rows, number);
         }
         LIST_PUSH(record->arena, unit->site_ends, unit->rows.count);
@@ -136,19 +151,21 @@ static bool add_unit(struct record *record, const char *path, struct error *erro
     return is_read;
 }
 
-static void credit(struct record *record, size_t number, uint64_t runs, bool is_covered)
+static void credit_site(struct record *record, struct site_row *site, uint64_t runs)
 {
-    size_t input = record->coverage->inputs.count;
+    size_t input = record->coverage->inputs.count, *last = &record->last_reaching.items[site->number - 1];
+    if (__builtin_add_overflow(site->runs, runs, &site->runs))
+        site->runs = INT64_MAX;
+    site->reaching_inputs += *last != input;
+    *last = input;
+}
+
+static void credit_label(struct record *record, size_t number)
+{
+    size_t input = record->coverage->inputs.count, *last = &record->last_covering.items[number];
     struct label_row *row = &record->coverage->labels.items[number];
-    struct last_inputs *last = &record->last_inputs.items[number];
-    if (__builtin_add_overflow(row->site_runs, runs, &row->site_runs))
-        row->site_runs = INT64_MAX;
-    row->reaching_inputs += last->reaching != input;
-    last->reaching = input;
-    if (!is_covered)
-        return;
-    row->covering_inputs += last->covering != input;
-    last->covering = input;
+    row->covering_inputs += *last != input;
+    *last = input;
     if (row->first_input == 0)
         row->first_input = (int64_t)input;
 }
@@ -160,9 +177,15 @@ static void collect_unit(struct record *record, const struct unit_record *unit)
     for (size_t site = 0; site < unit->site_count; site++) {
         if (runs[site] == 0)
             continue;
+        const struct site_row *credited = NULL;
         for (size_t label = site > 0 ? unit->site_ends.items[site - 1] : 0;
              label < unit->site_ends.items[site]; label++) {
-            credit(record, unit->rows.items[label], runs[site], hits[label] != 0);
+            struct site_row *row = record->coverage->labels.items[unit->rows.items[label]].site;
+            if (row != credited)
+                credit_site(record, row, runs[site]);
+            credited = row;
+            if (hits[label])
+                credit_label(record, unit->rows.items[label]);
             hits[label] = 0;
         }
         runs[site] = 0;

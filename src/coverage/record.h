@@ -6,6 +6,7 @@
  *
  *     {"format": 1, "sites": [[line, file, function, expression, [id, criterion, variant, predicate]...]...]}
  *
+ * A label may have a fifth member: why it is infeasible, or true if it always holds.
  * An empty file or function is that of the site before. Users keep measuring builds, so every format stays
  * readable. */
 #ifndef FINECOV_COVERAGE_RECORD_H

@@ -2,6 +2,8 @@
 
 #include "criteria/obstacle.h"
 
+#include <string.h>
+
 /* clang stops at 256 nested brackets. The rest is left for the innermost predicate. */
 enum { MOST_BRACKETS = 232 };
 
@@ -109,7 +111,8 @@ const struct site *finder_candidate_within(struct finder *finder, const struct n
     return add_candidate(finder, root, CAPTURE_DECISION, part);
 }
 
-void finder_label(struct finder *finder, const char *variant, const struct predicate *predicate)
+void finder_label_combination(struct finder *finder, const char *variant, const struct predicate *predicate,
+                              const enum state *states)
 {
     if (obstacle_forbids_label(finder->site, predicate, finder->options->dialect)) {
         finder_drop_label(finder);
@@ -119,8 +122,17 @@ void finder_label(struct finder *finder, const char *variant, const struct predi
                           .criterion = criterion_name(finder->criterion),
                           .variant = variant,
                           .predicate = predicate};
+    if (states) {
+        size_t count = finder->site->decision->conditions.count;
+        label.states = memcpy(ARENA_ARRAY(finder->arena, enum state, count), states, count * sizeof *states);
+    }
     LIST_PUSH(finder->arena, finder->site->labels, label);
     finder->tally->criteria[finder->criterion].labels++;
+}
+
+void finder_label(struct finder *finder, const char *variant, const struct predicate *predicate)
+{
+    finder_label_combination(finder, variant, predicate, NULL);
 }
 
 void finder_drop_label(struct finder *finder)

@@ -39,6 +39,10 @@ const struct site *finder_candidate_within(struct finder *finder, const struct n
 /* Gives the latest candidate a label. The variant must live as long as the arena. */
 void finder_label(struct finder *finder, const char *variant, const struct predicate *predicate);
 
+/* The same for one combination of a decision's conditions. The states are copied. */
+void finder_label_combination(struct finder *finder, const char *variant, const struct predicate *predicate,
+                              const enum state *states);
+
 /* Counts a label of the latest candidate that a sanitizer forbids. */
 void finder_drop_label(struct finder *finder);
 

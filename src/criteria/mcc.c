@@ -28,7 +28,7 @@ static void combine(struct finder *finder, struct combination *combination, size
         if (has_skipped && !decision->looks_ahead)
             finder_drop_label(finder);
         else
-            finder_label(finder, variant_of(arena, combination), so_far);
+            finder_label_combination(finder, variant_of(arena, combination), so_far, combination->states);
         return;
     }
     const struct condition *condition = &decision->conditions.items[index];

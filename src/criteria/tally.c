@@ -6,6 +6,8 @@ static void add_criterion(struct criterion_tally *total, const struct criterion_
     total->labelled += more->labelled;
     total->capped += more->capped;
     total->labels += more->labels;
+    total->infeasible += more->infeasible;
+    total->retired += more->retired;
     for (enum skip skip = 0; skip < SKIP_COUNT; skip++)
         total->skipped[skip] += more->skipped[skip];
 }
@@ -16,6 +18,9 @@ void tally_add(struct tally *total, const struct tally *more)
         add_criterion(&total->criteria[criterion], &more->criteria[criterion]);
     total->skippable_conditions += more->skippable_conditions;
     total->evaluated_conditions += more->evaluated_conditions;
+    total->too_hot += more->too_hot;
+    total->known += more->known;
+    total->unknown += more->unknown;
 }
 
 struct criterion_tally tally_total(const struct tally *tally)

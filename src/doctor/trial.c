@@ -163,7 +163,7 @@ static struct verdict try_measuring(struct bench *bench)
     /* `size != 2` is false. The label of `a > 0 || b > 0` is not asked for, since a sanitizer may forbid it.
      */
     LIST_EACH (label, coverage.labels)
-        if (string_equals(label->expression, "size != 2") &&
+        if (string_equals(label->site->expression, "size != 2") &&
             label->covering_inputs != string_equals(label->variant, "F"))
             return verdict(bench, VERDICT_FAILS, "a known input covers the wrong labels");
     return verdict(bench, VERDICT_WORKS, "a known input covers the known labels");

@@ -1,5 +1,15 @@
 #include "label/label.h"
 
+bool label_is_put_in(const struct label *label)
+{
+    return !label->is_infeasible && label->standing < STANDING_COMMON;
+}
+
+bool label_is_free(const struct site *site, const struct label *label)
+{
+    return site->capture != CAPTURE_NOTHING && (label->always_holds || predicate_is(label->predicate, true));
+}
+
 uint32_t site_anchor(const struct node *node, enum capture capture)
 {
     bool is_infix = node->kind == NODE_BINARY || node->kind == NODE_ASSIGNMENT;

@@ -14,11 +14,27 @@ enum capture {
     CAPTURE_COUNT
 };
 
+/* What the frontier makes of a label. */
+enum standing {
+    STANDING_UNJUDGED, /* there is no frontier */
+    STANDING_NEW,      /* the coverage file does not know it */
+    STANDING_UNREACHED,
+    STANDING_SELDOM,  /* reached, and covered by few inputs or none */
+    STANDING_COMMON,  /* retired */
+    STANDING_TOO_HOT, /* seldom covered, but retired because its site runs too often */
+};
+
 struct label {
     uint64_t id;
     const char *criterion;
     const char *variant; /* which of its criterion's labels at this site it is; part of the id */
     const struct predicate *predicate;
+    const enum state *states; /* if it is one combination of its decision's conditions */
+    const char *reason;       /* why it is infeasible, if reasons were asked for */
+    const struct label *twin; /* the first of its site's labels that is covered exactly when this one is */
+    bool is_infeasible;
+    bool always_holds; /* whenever its site is reached */
+    enum standing standing;
 };
 
 struct site {
@@ -28,11 +44,18 @@ struct site {
     const struct decision *decision;
     const char *file; /* below the root, or absolute */
     uint32_t line;
+    int64_t runs; /* according to the frontier's coverage file */
     LIST(struct label) labels;
 };
 
 /* In the order of a walk that visits a node before its children; the sites of one node by capture. */
 typedef LIST(struct site *) site_list;
+
+/* Whether the label is neither infeasible nor retired. */
+bool label_is_put_in(const struct label *label);
+
+/* Whether the label holds whenever its expression is reached, and so tells a fuzzer nothing. */
+bool label_is_free(const struct site *site, const struct label *label);
 
 /* The token that says where the site is: the operator, or else the first. */
 uint32_t site_anchor(const struct node *node, enum capture capture);

@@ -21,11 +21,16 @@ static struct log_entry read_entry(struct arena *arena, const json_t *line)
                               .fallback = fallback ? arena_string(arena, fallback) : NULL,
                               .is_other_language = language && !string_equals(language, "c"),
                               .tally.skippable_conditions = count_at(line, "skippable_conditions"),
-                              .tally.evaluated_conditions = count_at(line, "evaluated_conditions")};
+                              .tally.evaluated_conditions = count_at(line, "evaluated_conditions"),
+                              .tally.too_hot = count_at(line, "too_hot"),
+                              .tally.known = count_at(line, "known"),
+                              .tally.unknown = count_at(line, "unknown")};
     for (enum criterion criterion = 0; criterion < CRITERION_COUNT; criterion++) {
         const json_t *counts = json_object_get(json_object_get(line, "criteria"), criterion_name(criterion));
         struct criterion_tally *tally = &entry.tally.criteria[criterion];
         *tally = (struct criterion_tally){.labels = count_at(counts, "labels"),
+                                          .infeasible = count_at(counts, "infeasible"),
+                                          .retired = count_at(counts, "retired"),
                                           .candidates = count_at(counts, "candidates"),
                                           .labelled = count_at(counts, "labelled"),
                                           .capped = count_at(counts, "capped")};
@@ -69,14 +74,15 @@ static struct tally total_of(census entries)
     return total;
 }
 
-enum figure { FIGURE_LABELS, FIGURE_CANDIDATES, FIGURE_SHARE };
+enum figure { FIGURE_LABELS, FIGURE_INFEASIBLE, FIGURE_RETIRED, FIGURE_CANDIDATES, FIGURE_SHARE };
 
 static void add_figure(struct table *table, const struct criterion_tally *counts, enum figure figure)
 {
+    const size_t figures[] = {counts->labels, counts->infeasible, counts->retired, counts->candidates};
     if (figure == FIGURE_SHARE)
         table_add(table, "%s", table_share(table->arena, counts->labelled, counts->candidates));
     else
-        table_add(table, "%zu", figure == FIGURE_LABELS ? counts->labels : counts->candidates);
+        table_add(table, "%zu", figures[figure]);
 }
 
 static void add_row(struct table *table, const char *name, const struct tally *tally, criteria_set shown,
@@ -107,6 +113,11 @@ static void print_counts(struct arena *arena, census entries, const struct tally
             add_row(&table, entry->file, &entry->tally, shown, FIGURE_LABELS);
     table_start_row(&table);
     add_row(&table, "labels", total, shown, FIGURE_LABELS);
+    struct criterion_tally sum = tally_total(total);
+    if (sum.infeasible > 0)
+        add_row(&table, "left out as infeasible", total, shown, FIGURE_INFEASIBLE);
+    if (sum.retired > 0)
+        add_row(&table, "left out by the frontier", total, shown, FIGURE_RETIRED);
     add_row(&table, "candidate sites", total, shown, FIGURE_CANDIDATES);
     add_row(&table, "sites labelled", total, shown, FIGURE_SHARE);
     table_print(&table, stream);
@@ -162,7 +173,22 @@ void census_print(struct arena *arena, census entries, criteria_set shown, FILE 
         fprintf(stream,
                 "Decisions of more than 6 conditions, where mcc is capped at the labels of cc: %zu.\n",
                 sum.capped);
+    if (total.known + total.unknown > 0)
+        fprintf(stream,
+                "Labels that the frontier's file does not know, and keeps: %zu. Left out because their sites "
+                "run too often: %zu.\n",
+                total.unknown, total.too_hot);
     census_print_unchanged(entries, stream);
+}
+
+void census_warn_of_stale_frontier(census entries)
+{
+    struct tally total = total_of(entries);
+    if (total.unknown > total.known)
+        fprintf(stderr,
+                "finecov: warning: the frontier's coverage file knows only %zu of %zu labels\n"
+                "  measure and guide with the same compiler, flags, criteria and FINECOV_ROOT\n",
+                total.known, total.known + total.unknown);
 }
 
 const char *census_json(struct arena *arena, census entries)

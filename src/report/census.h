@@ -18,6 +18,9 @@ void census_print(struct arena *arena, census entries, criteria_set shown, FILE 
 /* Just the files that get no labels. */
 void census_print_unchanged(census entries, FILE *stream);
 
+/* Prints to stderr if the coverage file of FINECOV_FRONTIER knows less than half of the labels. */
+void census_warn_of_stale_frontier(census entries);
+
 /* As members of a JSON object. */
 const char *census_json(struct arena *arena, census entries);
 

@@ -9,17 +9,19 @@ enum { JSON_FORMAT = 1 };
 void listing_print_text(const struct coverage *coverage, FILE *stream)
 {
     LIST_EACH (label, coverage->labels) {
-        print_plain(label->file, stream);
-        fprintf(stream, ":%" PRId64 ": %s ", label->line, label->id);
-        if (coverage->program)
-            fprintf(stream, "%-9s ", status_name(coverage_status(coverage, label)));
+        print_plain(label->site->file, stream);
+        fprintf(stream, ":%" PRId64 ": %s ", label->site->line, label->id);
+        if (coverage->program || label->reason)
+            fprintf(stream, "%-10s ", status_name(coverage_status(coverage, label)));
         fprintf(stream, "%-3s [%s] ", label->criterion, label->variant);
         bool is_constant = string_equals(label->predicate, "1");
         fputs(is_constant ? "always, at " : "", stream);
-        print_plain(!is_constant           ? label->predicate
-                    : label->expression[0] ? label->expression
-                                           : label->function,
+        print_plain(!is_constant                 ? label->predicate
+                    : label->site->expression[0] ? label->site->expression
+                                                 : label->site->function,
                     stream);
+        fputs(label->reason ? "  // " : "", stream);
+        print_plain(label->reason ? label->reason : "", stream);
         fputc('\n', stream);
     }
 }
@@ -30,22 +32,25 @@ static void add_label(struct text *json, const struct coverage *coverage, const 
         {"id", label->id},
         {"criterion", label->criterion},
         {"variant", label->variant},
-        {"file", label->file},
-        {"function", label->function},
-        {"expression", label->expression},
+        {"file", label->site->file},
+        {"function", label->site->function},
+        {"expression", label->site->expression},
         {"predicate", label->predicate},
         {"status", status_name(coverage_status(coverage, label))},
+        {"reason", label->reason},
     };
     text_add(json, "{");
-    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+    for (size_t i = 0; i < COUNT_OF(fields) && fields[i][1]; i++) {
         text_add_format(json, "\"%s\": ", fields[i][0]);
         text_add_json(json, fields[i][1]);
         text_add(json, ", ");
     }
-    text_add_format(json, "\"line\": %" PRId64, label->line);
+    text_add_format(json, "\"line\": %" PRId64, label->site->line);
     if (coverage->program)
-        text_add_format(json, ", \"covering_inputs\": %" PRId64 ", \"reaching_inputs\": %" PRId64,
-                        label->covering_inputs, label->reaching_inputs);
+        text_add_format(json,
+                        ", \"covering_inputs\": %" PRId64 ", \"reaching_inputs\": %" PRId64
+                        ", \"site_runs\": %" PRId64,
+                        label->covering_inputs, label->site->reaching_inputs, label->site->runs);
     if (label->first_input > 0 && (uint64_t)label->first_input <= coverage->inputs.count) {
         text_add(json, ", \"first_input\": ");
         text_add_json(json, coverage->inputs.items[label->first_input - 1].path);

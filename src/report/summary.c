@@ -31,7 +31,7 @@ static group_list count_groups(struct arena *arena, const struct coverage *cover
     for (enum criterion criterion = 0; criterion < CRITERION_COUNT && !is_by_file; criterion++)
         find_group(&known, &groups, criterion_name(criterion));
     LIST_EACH (label, coverage->labels) {
-        struct group *group = find_group(&known, &groups, is_by_file ? label->file : label->criterion);
+        struct group *group = find_group(&known, &groups, is_by_file ? label->site->file : label->criterion);
         group->labels++;
         group->by_status[coverage_status(coverage, label)]++;
     }
@@ -46,14 +46,18 @@ static void add_row(struct table *table, const struct group *group)
     table_add(table, "%zu", group->by_status[STATUS_COVERED]);
     table_add(table, "%zu", group->by_status[STATUS_UNCOVERED]);
     table_add(table, "%zu", group->by_status[STATUS_UNREACHED]);
-    table_add(table, "%s", table_share(table->arena, group->by_status[STATUS_COVERED], group->labels));
+    table_add(table, "%zu", group->by_status[STATUS_INFEASIBLE]);
+    table_add(table, "%s",
+              table_share(table->arena, group->by_status[STATUS_COVERED],
+                          group->labels - group->by_status[STATUS_INFEASIBLE]));
 }
 
 static void print_groups(struct arena *arena, const struct coverage *coverage, bool is_by_file, FILE *stream)
 {
     struct table table = {.arena = arena};
-    table_add_headings(&table, string_format(arena, "%s,labels,covered,uncovered,unreached,coverage",
-                                             is_by_file ? "file" : "criterion"));
+    table_add_headings(&table,
+                       string_format(arena, "%s,labels,covered,uncovered,unreached,infeasible,coverage",
+                                     is_by_file ? "file" : "criterion"));
     struct group total = {.name = "total"};
     group_list groups = count_groups(arena, coverage, is_by_file);
     LIST_EACH (group, groups) {

@@ -32,10 +32,11 @@ static void describe_site(const struct source *source, const struct site *site, 
     add_strings(json, place, COUNT_OF(place));
     LIST_EACH (label, site->labels) {
         const char *fields[] = {string_format(scratch, "%016" PRIx64, label->id), label->criterion,
-                                label->variant, describe_predicate(scratch, source, label->predicate)};
+                                label->variant, describe_predicate(scratch, source, label->predicate),
+                                label->reason};
         text_add(json, ",[");
-        add_strings(json, fields, COUNT_OF(fields));
-        text_add(json, "]");
+        add_strings(json, fields, COUNT_OF(fields) - !label->reason);
+        text_add(json, !label->reason && label_is_free(site, label) ? ",true]" : "]");
     }
     text_add(json, "]");
     arena_free(scratch);

@@ -1,6 +1,7 @@
 #include "rewrite/probe.h"
 
 #include "label/describe.h"
+#include "rewrite/branches.h"
 #include "rewrite/code.h"
 
 #include <inttypes.h>
@@ -15,18 +16,10 @@ typedef LIST(struct test) test_list;
 
 enum part { PART_ALL, PART_CONDITION, PART_REST };
 
-/* A label that always holds tells the fuzzer nothing that reaching the expression does not. At a statement it
- * still keeps the optimiser from merging the statement's block with another. */
-static bool is_tested(const struct site *site, const struct label *label, enum mode mode)
-{
-    return mode == MODE_MEASURE || site->capture == CAPTURE_NOTHING ||
-           label->predicate->kind != PREDICATE_CONSTANT;
-}
-
-bool probe_is_needed(const struct site *site, enum mode mode)
+bool probe_is_needed(const struct site *site, struct rewrite_options options)
 {
     LIST_EACH (label, site->labels)
-        if (is_tested(site, label, mode))
+        if (branch_is_needed(site, label, options))
             return true;
     return false;
 }
@@ -48,7 +41,7 @@ static test_list select_tests(const struct writer *writer, const struct site *si
     for (size_t i = 0; i < site->labels.count; i++) {
         const struct predicate *predicate = site->labels.items[i].predicate;
         bool is_single = predicate->kind == PREDICATE_STATE;
-        if (!is_tested(site, &site->labels.items[i], writer->options.mode) ||
+        if (!branch_is_needed(site, &site->labels.items[i], writer->options) ||
             (part == PART_REST && is_single) ||
             (part == PART_CONDITION && !(is_single && predicate->index == condition)))
             continue;

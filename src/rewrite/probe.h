@@ -5,7 +5,7 @@
 #include "rewrite/writer.h"
 
 /* Whether the mode has anything to test at the site. */
-bool probe_is_needed(const struct site *site, enum mode mode);
+bool probe_is_needed(const struct site *site, struct rewrite_options options);
 
 /* Each of these writes an operand of the comma operator, followed by ", ", or else nothing. */
 

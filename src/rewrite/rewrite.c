@@ -20,7 +20,7 @@ static bool take_probe(struct writer *writer, const struct node *node, struct pr
         *probe = (struct probe){
             .site = site, .site_index = writer->next_site++, .first_label = writer->next_label};
         writer->next_label += site->labels.count;
-        if (probe_is_needed(site, writer->options.mode))
+        if (probe_is_needed(site, writer->options))
             return true;
     }
     return false;

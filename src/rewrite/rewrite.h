@@ -12,6 +12,7 @@ enum mode {
 
 struct rewrite_options {
     enum mode mode;
+    bool checks_proofs; /* measure infeasible labels too */
     bool is_for_people; /* each label on a line of its own, with a comment */
 };
 

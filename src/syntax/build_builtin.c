@@ -50,6 +50,7 @@ void build_call(struct builder *builder, struct node *node, CXCursor cursor, cur
         bool is_direct = node_without_parentheses(node->children[0])->kind == NODE_FUNCTION;
         node->effects = is_direct ? callee->effects : through_pointer.effects;
         node->is_type_uncertain = callee->is_type_guessed;
+        node->never_returns = is_direct && callee->never_returns;
     }
 }
 

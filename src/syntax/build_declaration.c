@@ -129,6 +129,19 @@ static bool is_named_like_setjmp(const char *name)
     return false;
 }
 
+/* GNU's attribute becomes part of the type. */
+static bool never_returns(struct builder *builder, CXCursor declaration)
+{
+    CXType type = clang_getCanonicalType(clang_getCursorType(declaration));
+    if (clang_getResultType(type).kind != CXType_Void)
+        return false;
+    CXString spelling = clang_getTypeSpelling(type);
+    bool is_in_type = string_ends_with(clang_getCString(spelling), "__attribute__((noreturn))");
+    clang_disposeString(spelling);
+    return is_in_type || build_has_attribute(builder, declaration, "_Noreturn") ||
+           build_has_attribute(builder, declaration, "noreturn");
+}
+
 const struct callee *build_callee(struct builder *builder, CXCursor declaration)
 {
     if (clang_isInvalidDeclaration(declaration))
@@ -139,6 +152,8 @@ const struct callee *build_callee(struct builder *builder, CXCursor declaration)
         return callee;
     callee->name = arena_string(builder->arena, name);
     callee->effects = EFFECT_CALLS;
+    callee->never_returns =
+        never_returns(builder, declaration) && !string_equals(name, "__builtin_unreachable");
     if (!build_has_attribute(builder, declaration, "const"))
         callee->effects |= EFFECT_READS_MEMORY;
     if (!build_has_attribute(builder, declaration, "const") &&

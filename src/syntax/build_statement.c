@@ -150,6 +150,17 @@ static void build_labelled(struct builder *builder, struct node *node, enum node
     adopt_and_extend(builder, node, parts);
 }
 
+/* A range, `case 1 ... 5:`, has one more cursor and gets no value. */
+static void evaluate_case(struct node *node, cursor_list cursors)
+{
+    if (cursors.count != 2)
+        return;
+    struct node constant = {.converted = build_type(clang_getCursorType(cursors.items[0]))};
+    build_evaluate(&constant, cursors.items[0]);
+    node->has_value = constant.has_value;
+    node->value = constant.value;
+}
+
 static void build_simple(struct builder *builder, struct node *node, enum node_kind kind, cursor_list cursors)
 {
     node->kind = kind;
@@ -187,6 +198,7 @@ static void build_by_kind(struct builder *builder, struct node *node, CXCursor c
         break;
     case CXCursor_CaseStmt:
         build_labelled(builder, node, NODE_CASE, cursors);
+        evaluate_case(node, cursors);
         break;
     case CXCursor_DefaultStmt:
         build_labelled(builder, node, NODE_DEFAULT, cursors);
@@ -200,6 +212,8 @@ static void build_by_kind(struct builder *builder, struct node *node, CXCursor c
         build_simple(builder, node, NODE_GOTO, cursors);
         break;
     case CXCursor_IndirectGotoStmt:
+        /* The addresses may be in a static table, which is not in the tree. */
+        builder->function->has_hidden_jumps = true;
         build_simple(builder, node, NODE_GOTO, cursors);
         break;
     case CXCursor_BreakStmt:

@@ -49,6 +49,7 @@ struct node *builder_node(struct builder *builder, enum node_kind kind, struct s
 {
     struct node *node = ARENA_NEW(builder->arena, struct node);
     node->kind = kind;
+    node->number = builder->function->node_count++;
     node->span = span;
     if (span.first >= span.end) {
         builder->trouble = SKIP_UNPARSED;

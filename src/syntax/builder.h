@@ -10,6 +10,7 @@
 struct callee {
     const char *name;
     unsigned effects;
+    bool never_returns;
     bool is_type_guessed;
     bool is_unknown_builtin; /* one that only the real compiler knows */
 };

@@ -110,6 +110,7 @@ struct node {
     struct node *parent;
     struct node **children; /* in source order, and never overlapping */
     uint32_t child_count;
+    uint32_t number;   /* below its function's node_count */
     uint32_t elements; /* of an array of known size, else 0 */
     struct span span;  /* a statement's includes its semicolon, and the pragmas and attributes bound to it */
     enum node_kind kind;
@@ -122,8 +123,8 @@ struct node {
     union {
         struct variable *variable; /* NODE_VARIABLE, NODE_DECLARATOR */
         const char *name;          /* NODE_MEMBER, NODE_FUNCTION, NODE_LABEL, NODE_GOTO */
-        uint64_t value;            /* NODE_CONSTANT with has_value: as converted, and extended by its sign */
-        uint64_t type_hash;        /* NODE_CAST: tells pointer types apart */
+        uint64_t value;     /* NODE_CONSTANT, NODE_CASE with has_value: as converted, extended by its sign */
+        uint64_t type_hash; /* NODE_CAST: tells pointer types apart */
     };
     bool has_value : 1;
     bool has_truth : 1, is_true : 1; /* NODE_CONSTANT */
@@ -135,6 +136,7 @@ struct node {
     bool is_initialised : 1;     /* a local that surely has a value here, even if the condition is skipped */
     bool is_order_fragile : 1;   /* wrapping this node could change the order of unsequenced effects */
     bool has_order_conflict : 1; /* so could fixing the order of its operands */
+    bool never_returns : 1;      /* NODE_CALL. Not __builtin_unreachable, which only says so */
     bool is_pinned : 1;          /* a statement before which nothing may be inserted */
     bool is_parallel : 1;        /* a statement that several threads may run in one call of the function */
 };
@@ -143,7 +145,7 @@ struct function {
     const char *name;
     struct span span;
     struct node *body;
-    uint32_t local_count;
+    uint32_t local_count, node_count;
     bool relies_on_inlining; /* inline, and may have no external definition */
     bool has_hidden_jumps;   /* takes the address of a label, or uses asm goto */
 };

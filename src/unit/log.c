@@ -16,6 +16,9 @@ static void add_skipped(struct text *json, const struct criterion_tally *tally)
 void log_add_counts(struct text *json, const struct tally *tally)
 {
     struct criterion_tally total = tally_total(tally);
+    text_add_format(
+        json, "\"infeasible\": %zu, \"retired\": %zu, \"too_hot\": %zu, \"known\": %zu, \"unknown\": %zu, ",
+        total.infeasible, total.retired, tally->too_hot, tally->known, tally->unknown);
     add_skipped(json, &total);
     text_add_format(json, ", \"skippable_conditions\": %zu, \"evaluated_conditions\": %zu, \"criteria\": {",
                     tally->skippable_conditions, tally->evaluated_conditions);
@@ -24,10 +27,11 @@ void log_add_counts(struct text *json, const struct tally *tally)
         const struct criterion_tally *counts = &tally->criteria[criterion];
         if (counts->candidates == 0)
             continue;
-        text_add_format(
-            json, "%s\"%s\": {\"labels\": %zu, \"candidates\": %zu, \"labelled\": %zu, \"capped\": %zu, ",
-            separator, criterion_name(criterion), counts->labels, counts->candidates, counts->labelled,
-            counts->capped);
+        text_add_format(json,
+                        "%s\"%s\": {\"labels\": %zu, \"infeasible\": %zu, \"retired\": %zu, \"candidates\": "
+                        "%zu, \"labelled\": %zu, \"capped\": %zu, ",
+                        separator, criterion_name(criterion), counts->labels, counts->infeasible,
+                        counts->retired, counts->candidates, counts->labelled, counts->capped);
         add_skipped(json, counts);
         text_add(json, "}");
         separator = ", ";
@@ -35,20 +39,40 @@ void log_add_counts(struct text *json, const struct tally *tally)
     text_add(json, "}");
 }
 
+static void add_hot_sites(struct text *json, site_list sites)
+{
+    bool has_any = false;
+    LIST_EACH (site, sites) {
+        size_t count = 0;
+        LIST_EACH (label, (*site)->labels)
+            count += label->standing == STANDING_TOO_HOT;
+        if (count == 0)
+            continue;
+        text_add(json, has_any ? ", {\"file\": " : ", \"hot_sites\": [{\"file\": ");
+        text_add_json(json, (*site)->file);
+        text_add(json, ", \"function\": ");
+        text_add_json(json, (*site)->function->name);
+        text_add_format(json, ", \"line\": %u, \"runs\": %lld, \"labels\": %zu}", (*site)->line,
+                        (long long)(*site)->runs, count);
+        has_any = true;
+    }
+    text_add(json, has_any ? "]" : "");
+}
+
 const char *log_format(struct arena *arena, const struct log_entry *entry)
 {
     struct text json = {.arena = arena};
     text_add(&json, "{\"file\": ");
     text_add_json(&json, entry->file);
-    text_add_format(
-        &json, ", \"language\": \"%s\", \"labels\": %zu, \"infeasible\": 0, \"retired\": 0, \"fallback\": ",
-        entry->is_other_language ? "c++" : "c", tally_total(&entry->tally).labels);
+    text_add_format(&json, ", \"language\": \"%s\", \"labels\": %zu, \"fallback\": ",
+                    entry->is_other_language ? "c++" : "c", tally_total(&entry->tally).labels);
     if (entry->fallback)
         text_add_json(&json, entry->fallback);
     else
         text_add(&json, "null");
     text_add(&json, ", ");
     log_add_counts(&json, &entry->tally);
+    add_hot_sites(&json, entry->sites);
     text_add(&json, "}\n");
     return text_string(&json);
 }

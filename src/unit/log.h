@@ -3,12 +3,14 @@
 #define FINECOV_UNIT_LOG_H
 
 #include "criteria/tally.h"
+#include "label/label.h"
 
 struct log_entry {
     const char *file;
     const char *fallback; /* why the file was compiled unchanged, or NULL */
     bool is_other_language;
     struct tally tally;
+    site_list sites; /* if given, those that the budget dropped are listed */
 };
 
 /* One line of JSON, with its newline. */

@@ -1,6 +1,7 @@
 #include "unit/settings.h"
 
 #include "base/file.h"
+#include "base/path.h"
 
 #include <stdlib.h>
 #include <strings.h>
@@ -29,14 +30,55 @@ static bool read_switch(const char *name, bool *is_on, struct error *error)
            FAIL_USAGE(error, "%s is '%s'\nset it to 1 or 0", name, value);
 }
 
+static bool read_pruning(enum pruning *pruning, struct error *error)
+{
+    static const char *const names[] = {[PRUNING_ON] = "1", [PRUNING_OFF] = "0", [PRUNING_CHECKED] = "check"};
+    const char *value = settings_variable("FINECOV_PRUNE");
+    for (*pruning = PRUNING_ON; value && !string_equals(value, names[*pruning]); ++*pruning)
+        if (*pruning == PRUNING_CHECKED)
+            return FAIL_USAGE(error, "FINECOV_PRUNE is '%s'\nset it to 1, 0 or check", value);
+    return true;
+}
+
+static const char *cache_folder(struct arena *arena)
+{
+    const char *chosen = settings_variable("FINECOV_CACHE"), *shared = settings_variable("XDG_CACHE_HOME"),
+               *home = settings_variable("HOME");
+    if (chosen)
+        return string_equals(chosen, "0") ? NULL : chosen;
+    if (shared && shared[0] == '/')
+        return path_join(arena, shared, "finecov");
+    return home && file_is_folder(home) ? path_join(arena, home, ".cache/finecov") : NULL;
+}
+
+static bool read_percent(const char *name, double *percent, struct error *error)
+{
+    const char *value = settings_variable(name);
+    return !value || string_to_percent(value, percent) ||
+           FAIL_USAGE(error, "%s is '%s'\nset it to a percentage from 0 to 100, such as 2.5", name, value);
+}
+
+static bool read_path(const char *name, const char **path, struct error *error)
+{
+    *path = settings_variable(name);
+    return !*path || file_exists(*path) ||
+           FAIL(error,
+                "%s names %s, which does not exist\ngive an absolute path, since builds change folders", name,
+                *path);
+}
+
+static bool read_frontier(struct frontier_options *frontier, struct error *error)
+{
+    *frontier = (struct frontier_options){.rare_percent = 1, .budget_percent = 3};
+    return read_path("FINECOV_FRONTIER", &frontier->path, error) &&
+           read_percent("FINECOV_RARE", &frontier->rare_percent, error) &&
+           read_percent("FINECOV_BUDGET", &frontier->budget_percent, error);
+}
+
 static bool read_list(struct arena *arena, const char *name, struct patterns *patterns, struct error *error)
 {
-    const char *path = settings_variable(name);
-    if (path && !file_exists(path))
-        return FAIL(error,
-                    "%s names %s, which does not exist\ngive an absolute path, since builds change folders",
-                    name, path);
-    return !path || patterns_read(arena, path, patterns, error);
+    const char *path = NULL;
+    return read_path(name, &path, error) && (!path || patterns_read(arena, path, patterns, error));
 }
 
 /* Lists in clang's style start with `src:*` and then name functions. Like AFL++, we take them to mean those.
@@ -52,8 +94,9 @@ static void drop_leading_wildcard(struct patterns *allow)
 
 bool settings_read(struct arena *arena, const char *criteria, struct settings *settings, struct error *error)
 {
-    *settings =
-        (struct settings){.root = settings_variable("FINECOV_ROOT"), .log = settings_variable("FINECOV_LOG")};
+    *settings = (struct settings){.root = settings_variable("FINECOV_ROOT"),
+                                  .log = settings_variable("FINECOV_LOG"),
+                                  .cache = cache_folder(arena)};
     const char *origin = criteria ? "--criteria" : "FINECOV_CRITERIA";
     if (!criteria)
         criteria = settings_variable("FINECOV_CRITERIA");
@@ -65,6 +108,7 @@ bool settings_read(struct arena *arena, const char *criteria, struct settings *s
     if (!settings_parse_mode(settings_variable("FINECOV_MODE"), "FINECOV_MODE", &settings->mode, error) ||
         !criteria_parse(criteria ? criteria : CRITERIA_DEFAULT, origin, &settings->criteria, error) ||
         !read_switch("FINECOV_STRICT", &settings->is_strict, error) ||
+        !read_pruning(&settings->pruning, error) || !read_frontier(&settings->frontier, error) ||
         !read_list(arena, "FINECOV_ALLOW", &settings->allow, error) ||
         !read_list(arena, "FINECOV_DENY", &settings->deny, error))
         return false;

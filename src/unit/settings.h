@@ -4,7 +4,14 @@
 
 #include "criteria/criteria.h"
 #include "rewrite/rewrite.h"
+#include "select/frontier.h"
 #include "select/patterns.h"
+
+enum pruning {
+    PRUNING_ON,
+    PRUNING_OFF,
+    PRUNING_CHECKED /* a measuring build records infeasible labels too, and so tests their proofs */
+};
 
 struct settings {
     enum mode mode;
@@ -12,6 +19,9 @@ struct settings {
     const char *root; /* NULL for the default */
     const char *log;  /* NULL for none */
     bool is_strict;
+    enum pruning pruning;
+    const char *cache; /* NULL for none */
+    struct frontier_options frontier;
     struct patterns allow, deny;
 };
 

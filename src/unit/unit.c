@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "criteria/finder.h"
+#include "prune/prune.h"
 #include "select/exclusion.h"
 #include "select/rejection.h"
 #include "syntax/parse.h"
@@ -17,8 +18,43 @@ static bool read_source(struct arena *arena, const char *path, struct source *so
     return is_read;
 }
 
-bool unit_label(struct arena *arena, const struct unit_input *input, struct settings *settings,
-                struct unit *unit, struct error *error)
+static void count_left_out(site_list sites, struct tally *tally)
+{
+    LIST_EACH (site, sites) {
+        LIST_EACH (label, (*site)->labels) {
+            tally->too_hot += label->standing == STANDING_TOO_HOT;
+            tally->known += label->standing > STANDING_NEW;
+            tally->unknown += label->standing == STANDING_NEW;
+            if (label_is_put_in(label))
+                continue;
+            struct criterion_tally *counts = &tally->criteria[criterion_named(label->criterion)];
+            counts->labels--;
+            counts->infeasible += label->is_infeasible;
+            counts->retired += !label->is_infeasible;
+        }
+    }
+}
+
+static bool choose_labels(struct arena *arena, const struct unit_input *input,
+                          const struct settings *settings, struct unit *unit, struct error *error)
+{
+    if (settings->pruning != PRUNING_OFF && unit->sites.count > 0) {
+        struct prune_options options = {.cache = settings->cache,
+                                        .source = unit->sites.items[unit->sites.count - 1]->file,
+                                        .wants_reasons =
+                                            input->wants_reasons || settings->mode == MODE_MEASURE};
+        prune_sites(arena, &unit->source, unit->sites, &options);
+    }
+    /* A measuring build has to see every label, or the next frontier would take the retired ones for new. */
+    if (settings->frontier.path && settings->mode != MODE_MEASURE &&
+        !frontier_apply(arena, &settings->frontier, unit->sites, error))
+        return false;
+    count_left_out(unit->sites, &unit->tally);
+    return true;
+}
+
+enum unit_result unit_label(struct arena *arena, const struct unit_input *input, struct settings *settings,
+                            struct unit *unit, struct error *error)
 {
     *unit = (struct unit){0};
     struct source *source = &unit->source;
@@ -27,7 +63,7 @@ bool unit_label(struct arena *arena, const struct unit_input *input, struct sett
         !dialect_detect(arena, source, input->flags, &unit->dialect, error) ||
         !parse_functions(arena, source, &unit->dialect,
                          exclusion_wanted_headers(arena, source, &settings->allow), &functions, error))
-        return false;
+        return UNIT_FALLBACK;
     if (input->rejections)
         rejection_apply(arena, source, functions, input->rejections);
     struct originals originals = {.arena = arena, .source = source};
@@ -39,5 +75,5 @@ bool unit_label(struct arena *arena, const struct unit_input *input, struct sett
         .is_excluded = exclusion_find(arena, &originals, functions, &settings->allow, &settings->deny),
     };
     finder_run(arena, &options, functions, &unit->sites, &unit->tally);
-    return true;
+    return choose_labels(arena, input, settings, unit, error) ? UNIT_LABELLED : UNIT_FAILED;
 }

@@ -17,10 +17,17 @@ struct unit_input {
     const char *preprocessed; /* the file that `compiler -E -dD` wrote */
     string_list flags;        /* see dialect_detect */
     const char *rejections;   /* the compiler's messages about an earlier attempt, or NULL */
+    bool wants_reasons;       /* for infeasible labels. Measure mode always does */
 };
 
-/* Fails, with a reason of one line, if the file as a whole cannot be labelled. Notes which patterns match. */
-bool unit_label(struct arena *arena, const struct unit_input *input, struct settings *settings,
-                struct unit *unit, struct error *error);
+enum unit_result {
+    UNIT_LABELLED,
+    UNIT_FALLBACK, /* the file as a whole cannot be labelled; the error has the reason, in one line */
+    UNIT_FAILED
+};
+
+/* Also notes which patterns match. */
+enum unit_result unit_label(struct arena *arena, const struct unit_input *input, struct settings *settings,
+                            struct unit *unit, struct error *error);
 
 #endif

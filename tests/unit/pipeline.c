@@ -27,12 +27,12 @@ static bool rewrites(const char *path, const char *compiler_name)
                      strstr(file_read_or_empty(arena, path), "\n/* only:");
     if (!has_flags) {
         assert_true(compiler_choose(arena, arguments, &compiler, &error));
-        assert_int_equal(analysis_run(arena, path, &compiler, &settings, &unit, &error), ANALYSIS_LABELLED);
+        assert_int_equal(analysis_run(arena, path, &compiler, &settings, &unit, &error), UNIT_LABELLED);
     }
     for (enum mode mode = MODE_GUIDE; mode <= MODE_MEASURE && !has_flags; mode++) {
         struct text output = {.arena = arena};
-        rewrite_source(&unit.source, &unit.dialect, unit.sites, (struct rewrite_options){mode, true},
-                       &output);
+        rewrite_source(&unit.source, &unit.dialect, unit.sites,
+                       (struct rewrite_options){mode, .is_for_people = true}, &output);
         assert_true(output.length > unit.source.text.length);
         assert_true(is_subsequence(unit.source.text.bytes, output.bytes));
     }

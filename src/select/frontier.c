@@ -1,0 +1,60 @@
+#include "select/frontier.h"
+
+#include "coverage/lookup.h"
+
+#include <stdlib.h>
+
+static int compare_runs(const void *left, const void *right)
+{
+    int64_t one = ((const struct site_load *)left)->runs, other = ((const struct site_load *)right)->runs;
+    return (one > other) - (one < other);
+}
+
+/* The least count of runs at which a site is dropped. The runs of all sites stand in for the program's own
+ * work. Every file of a build finds the same limit, since it looks at the whole coverage file. */
+static int64_t find_limit(site_load_list loads, int64_t most_rare, const struct frontier_options *options,
+                          size_t input_count)
+{
+    /* Beside the cost of starting a run, this many sites are as nothing. */
+    enum { FREE_RUNS_PER_INPUT = 20 };
+    double total = 0;
+    LIST_EACH (load, loads)
+        total += (double)load->runs;
+    double left = total * options->budget_percent / 100 + (double)input_count * FREE_RUNS_PER_INPUT;
+    if (loads.count > 0)
+        qsort(loads.items, loads.count, sizeof *loads.items, compare_runs);
+    LIST_EACH (load, loads) {
+        left -= load->fewest_covering <= most_rare ? (double)load->runs : 0;
+        if (left < 0)
+            return load->runs;
+    }
+    return INT64_MAX;
+}
+
+bool frontier_apply(struct arena *arena, const struct frontier_options *options, site_list sites,
+                    struct error *error)
+{
+    struct lookup *lookup = lookup_open(arena, options->path, error);
+    if (!lookup)
+        return false;
+    size_t input_count = lookup_input_count(lookup);
+    int64_t most_rare = (int64_t)((double)input_count * options->rare_percent / 100);
+    int64_t limit = find_limit(lookup_loads(lookup), most_rare, options, input_count);
+    LIST_EACH (site, sites) {
+        LIST_EACH (label, (*site)->labels) {
+            struct label_counts counts;
+            if (label->is_infeasible)
+                continue;
+            if (!lookup_label(lookup, label->id, &counts)) {
+                label->standing = STANDING_NEW;
+                continue;
+            }
+            (*site)->runs = counts.site_runs;
+            label->standing = counts.covering_inputs > most_rare ? STANDING_COMMON
+                              : counts.site_runs >= limit        ? STANDING_TOO_HOT
+                              : counts.site_runs > 0             ? STANDING_SELDOM
+                                                                 : STANDING_UNREACHED;
+        }
+    }
+    return lookup_close(lookup, error);
+}

@@ -1,0 +1,18 @@
+/* FINECOV_FRONTIER: retires the labels that a corpus covers commonly, and those that would cost too much. */
+#ifndef FINECOV_SELECT_FRONTIER_H
+#define FINECOV_SELECT_FRONTIER_H
+
+#include "base/error.h"
+#include "label/label.h"
+
+struct frontier_options {
+    const char *path;      /* of a coverage file, or NULL */
+    double rare_percent;   /* a label that more of the inputs cover is common */
+    double budget_percent; /* of the runs of all sites, that the sites which keep labels may have */
+};
+
+/* Sets `standing` on each label that is not infeasible. */
+bool frontier_apply(struct arena *arena, const struct frontier_options *options, site_list sites,
+                    struct error *error);
+
+#endif
