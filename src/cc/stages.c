@@ -109,15 +109,17 @@ bool stages_start(struct arena *arena, const struct compiler *compiler, const ch
     return true;
 }
 
-static bool defines_clang(const char *path)
+/* The predefined macros come first in the preprocessed text. */
+static void identify_compiler(struct stages *stages, const char *path)
 {
-    char head[1 << 14];
+    char head[1 << 15];
     FILE *file = fopen(path, "rb");
-    size_t length = file ? fread(head, 1, sizeof head, file) : 0;
+    head[file ? fread(head, 1, sizeof head - 1, file) : 0] = '\0';
     if (file)
         fclose(file);
-    static const char definition[] = "\n#define __clang__ ";
-    return memmem(head, length, definition, sizeof definition - 1) != NULL;
+    stages->is_clang = strstr(head, "\n#define __clang__ ") != NULL;
+    stages->is_afl_on_llvm_14 =
+        strstr(head, "\n#define __AFL_COMPILER ") && strstr(head, "\n#define __clang_major__ 14\n");
 }
 
 bool stages_preprocess(struct stages *stages, const struct argument *source, const char *output,
@@ -134,7 +136,7 @@ bool stages_preprocess(struct stages *stages, const struct argument *source, con
     add_argument(&line, source);
     if (!line_run(&line, true, outcome))
         return false;
-    stages->is_clang = defines_clang(output);
+    identify_compiler(stages, output);
     return true;
 }
 
@@ -176,8 +178,18 @@ static void add_labelled(struct line *line, const struct argument *source, const
     add_words(line, source->language ? "-x c" : "");
 }
 
-bool stages_labelled(struct stages *stages, const char *const *labelled, struct outcome *outcome,
-                     struct error *error)
+/* LLVM 14's CodeGenPrepare starts a function anew after each of AFL++'s counters, which takes quadratic time.
+ * Without that pass, a file with every label builds in half the time and runs up to a tenth slower. */
+static bool can_skip_slow_pass(const struct stages *stages)
+{
+    LIST_EACH (argument, stages->call.arguments)
+        if (strstr(argument->value ? argument->value : argument->word, "disable-cgp"))
+            return false;
+    return stages->is_afl_on_llvm_14;
+}
+
+bool stages_labelled(struct stages *stages, const char *const *labelled, bool has_every_label,
+                     struct outcome *outcome, struct error *error)
 {
     const struct call *call = &stages->call;
     bool preprocesses = call_is_mixed(call);
@@ -203,6 +215,8 @@ bool stages_labelled(struct stages *stages, const char *const *labelled, struct 
     add_words(&line, stages->is_clang ? "-w -Wno-everything -fno-color-diagnostics"
                                       : "-w -fdiagnostics-color=never");
     add_words(&line, stages->is_clang && !preprocesses ? "-undef" : "");
+    add_words(&line,
+              has_every_label && !preprocesses && can_skip_slow_pass(stages) ? "-mllvm -disable-cgp" : "");
     return line_run(&line, true, outcome);
 }
 

@@ -9,10 +9,10 @@ struct stages {
     struct arena *arena;
     const struct compiler *compiler;
     struct call call;
-    const char *folder;     /* for our files; the owner removes it */
-    const char *input;      /* a copy of standard input, if a source comes from there */
-    const char *ignorelist; /* a further list for the labelled files, or NULL */
-    bool is_clang;          /* known once a source is preprocessed */
+    const char *folder;               /* for our files; the owner removes it */
+    const char *input;                /* a copy of standard input, if a source comes from there */
+    const char *ignorelist;           /* a further list for the labelled files, or NULL */
+    bool is_clang, is_afl_on_llvm_14; /* known once a source is preprocessed */
     unsigned file_count;
 };
 
@@ -43,8 +43,8 @@ bool stages_original(struct stages *stages, bool is_quiet, struct outcome *outco
 
 /* The call without warnings, and with the files in `labelled`, one or NULL for each argument, for their
  * sources. */
-bool stages_labelled(struct stages *stages, const char *const *labelled, struct outcome *outcome,
-                     struct error *error);
+bool stages_labelled(struct stages *stages, const char *const *labelled, bool has_every_label,
+                     struct outcome *outcome, struct error *error);
 
 bool outcome_is_silent_success(const struct outcome *outcome);
 

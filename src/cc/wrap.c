@@ -201,7 +201,8 @@ static bool compile_labelled(struct wrap *wrap, struct outcome *outcome)
     const char **labelled = ARENA_ARRAY(wrap->arena, const char *, call->arguments.count);
     LIST_EACH (file, wrap->files)
         labelled[file->argument - call->arguments.items] = is_pending(file) ? file->labelled : NULL;
-    return stages_labelled(wrap->stages, labelled, outcome, wrap->error);
+    bool has_every_label = wrap->settings->mode == MODE_MEASURE || !wrap->settings->frontier.path;
+    return stages_labelled(wrap->stages, labelled, has_every_label, outcome, wrap->error);
 }
 
 static void give_up(struct wrap *wrap, const char *messages)

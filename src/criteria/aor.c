@@ -103,7 +103,10 @@ void criterion_aor(struct finder *finder, const struct node *node)
         enum operation mutant = mutants[i].mutant, risky = mutant == OP_DIVIDE ? mutant : node->operation;
         const struct predicate *differs =
             predicate_binary(arena, original, OP_NOT_EQUAL, result_of(arena, node, left, mutant, right));
-        finder_label(finder, mutants[i].variant,
-                     predicate_binary(arena, undefined_when(arena, left, risky, right), OP_OR, differs));
+        struct label *label =
+            finder_label(finder, mutants[i].variant,
+                         predicate_binary(arena, undefined_when(arena, left, risky, right), OP_OR, differs));
+        if (label)
+            label->is_usual = true;
     }
 }

@@ -2,8 +2,6 @@
 
 #include "criteria/obstacle.h"
 
-#include <string.h>
-
 /* clang stops at 256 nested brackets. The rest is left for the innermost predicate. */
 enum { MOST_BRACKETS = 232 };
 
@@ -111,28 +109,20 @@ const struct site *finder_candidate_within(struct finder *finder, const struct n
     return add_candidate(finder, root, CAPTURE_DECISION, part);
 }
 
-void finder_label_combination(struct finder *finder, const char *variant, const struct predicate *predicate,
-                              const enum state *states)
+struct label *finder_label(struct finder *finder, const char *variant, const struct predicate *predicate)
 {
     if (obstacle_forbids_label(finder->site, predicate, finder->options->dialect)) {
         finder_drop_label(finder);
-        return;
+        return NULL;
     }
     struct label label = {.id = identity_of_label(finder->candidate, variant),
                           .criterion = criterion_name(finder->criterion),
                           .variant = variant,
-                          .predicate = predicate};
-    if (states) {
-        size_t count = finder->site->decision->conditions.count;
-        label.states = memcpy(ARENA_ARRAY(finder->arena, enum state, count), states, count * sizeof *states);
-    }
+                          .predicate = predicate,
+                          .tested = predicate};
     LIST_PUSH(finder->arena, finder->site->labels, label);
     finder->tally->criteria[finder->criterion].labels++;
-}
-
-void finder_label(struct finder *finder, const char *variant, const struct predicate *predicate)
-{
-    finder_label_combination(finder, variant, predicate, NULL);
+    return &finder->site->labels.items[finder->site->labels.count - 1];
 }
 
 void finder_drop_label(struct finder *finder)

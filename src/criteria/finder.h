@@ -36,12 +36,9 @@ const struct site *finder_candidate(struct finder *finder, const struct node *no
 const struct site *finder_candidate_within(struct finder *finder, const struct node *root,
                                            const struct node *part);
 
-/* Gives the latest candidate a label. The variant must live as long as the arena. */
-void finder_label(struct finder *finder, const char *variant, const struct predicate *predicate);
-
-/* The same for one combination of a decision's conditions. The states are copied. */
-void finder_label_combination(struct finder *finder, const char *variant, const struct predicate *predicate,
-                              const enum state *states);
+/* Gives the latest candidate a label, which the caller may add to until the next call. NULL if a sanitizer
+ * forbids it. The variant must live as long as the arena. */
+struct label *finder_label(struct finder *finder, const char *variant, const struct predicate *predicate);
 
 /* Counts a label of the latest candidate that a sanitizer forbids. */
 void finder_drop_label(struct finder *finder);

@@ -18,6 +18,16 @@ static const char *variant_of(struct arena *arena, const struct combination *com
     return variant;
 }
 
+static void label_combination(struct finder *finder, const struct combination *combination,
+                              const struct predicate *predicate)
+{
+    struct label *label = finder_label(finder, variant_of(finder_arena(finder), combination), predicate);
+    struct combination *kept = ARENA_NEW(finder_arena(finder), struct combination);
+    *kept = *combination;
+    if (label)
+        label->states = kept->states;
+}
+
 /* That a condition is not evaluated follows from those before it, so the predicate need not say so. */
 static void combine(struct finder *finder, struct combination *combination, size_t index,
                     const struct predicate *so_far, bool has_skipped)
@@ -28,7 +38,7 @@ static void combine(struct finder *finder, struct combination *combination, size
         if (has_skipped && !decision->looks_ahead)
             finder_drop_label(finder);
         else
-            finder_label_combination(finder, variant_of(arena, combination), so_far, combination->states);
+            label_combination(finder, combination, so_far);
         return;
     }
     const struct condition *condition = &decision->conditions.items[index];

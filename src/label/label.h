@@ -29,9 +29,11 @@ struct label {
     const char *criterion;
     const char *variant; /* which of its criterion's labels at this site it is; part of the id */
     const struct predicate *predicate;
-    const enum state *states; /* if it is one combination of its decision's conditions */
-    const char *reason;       /* why it is infeasible, if reasons were asked for */
+    const struct predicate *tested; /* the predicate, or a simpler one that holds at the same times */
+    const enum state *states;       /* if it is one combination of its decision's conditions */
+    const char *reason;             /* why it is infeasible, if reasons were asked for */
     const struct label *twin; /* the first of its site's labels that is covered exactly when this one is */
+    bool is_usual;            /* its criterion expects it to hold on nearly every run */
     bool is_infeasible;
     bool always_holds; /* whenever its site is reached */
     enum standing standing;

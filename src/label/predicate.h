@@ -1,8 +1,8 @@
 /* A label's predicate: a typed expression over what its site captures.
  *
- * Integer arithmetic wraps, and comparisons of floating values raise no flag. The right side of && and || is
- * evaluated only if needed, and whoever builds a division or a shift guards it that way. Predicates never
- * change, and may share parts. */
+ * Integer arithmetic wraps, and comparisons of floating values raise no flag. A division that would
+ * trap, or a shift out of range, gives any value: whoever builds one joins it with || to a test of that.
+ * Predicates never change, and may share parts. */
 #ifndef FINECOV_LABEL_PREDICATE_H
 #define FINECOV_LABEL_PREDICATE_H
 

@@ -3,7 +3,7 @@
 static bool has_twin(const struct site *site, const struct label *label)
 {
     for (const struct label *earlier = site->labels.items; earlier < label; earlier++)
-        if ((earlier == label->twin || earlier->predicate == label->predicate) && label_is_put_in(earlier))
+        if ((earlier == label->twin || earlier->tested == label->tested) && label_is_put_in(earlier))
             return true;
     return false;
 }
@@ -14,7 +14,7 @@ static bool is_union_of_combinations(const struct site *site, const struct label
 {
     const struct decision *decision = site->decision;
     if (!decision || label->states || !decision->looks_ahead || decision->conditions.count == 1 ||
-        (label->predicate->kind == PREDICATE_STATE && (site->node->effects & EFFECT_CALLS)))
+        (label->tested->kind == PREDICATE_STATE && (site->node->effects & EFFECT_CALLS)))
         return false;
     bool has_combinations = false;
     LIST_EACH (other, site->labels) {

@@ -49,23 +49,37 @@ static void add_floating_comparison(struct text *text, const struct predicate *p
     text_add(text, ")");
 }
 
-static bool needs_guard(const struct predicate *predicate)
-{
-    if (!predicate || (predicate->kind != PREDICATE_OPERATION && predicate->kind != PREDICATE_CONVERSION))
-        return false;
-    return predicate->operation == OP_DIVIDE || predicate->operation == OP_REMAINDER ||
-           operation_is_shift(predicate->operation) || needs_guard(predicate->left) ||
-           needs_guard(predicate->right);
-}
-
-/* & and | where they will do, so that a label is one branch. */
+/* With & and |, a label is one branch. Each further one would cost the fuzzer's build a counter. */
 static void add_logical(struct text *text, const struct predicate *predicate, const char *const *names)
 {
-    bool is_lazy = needs_guard(predicate->right);
-    bool is_chain = predicate->left->operation == predicate->operation && !needs_guard(predicate->left);
-    code_add_predicate(text, predicate->left, names, !is_chain);
-    text_add(text, predicate->operation == OP_AND ? (is_lazy ? " && " : " & ") : (is_lazy ? " || " : " | "));
+    code_add_predicate(text, predicate->left, names, predicate->left->operation != predicate->operation);
+    text_add(text, predicate->operation == OP_AND ? " & " : " | ");
     code_add_predicate(text, predicate->right, names, true);
+}
+
+static const char *code_of(struct arena *arena, const struct predicate *predicate, const char *const *names)
+{
+    struct text text = {.arena = arena};
+    code_add_predicate(&text, predicate, names, true);
+    return text_string(&text);
+}
+
+/* Operands that would trap are moved by one, which takes no branch. The predicate ignores the result then. */
+static void add_division(struct text *text, const struct predicate *predicate, const char *const *names)
+{
+    const char *left = code_of(text->arena, predicate->left, names),
+               *right = code_of(text->arena, predicate->right, names);
+    bool is_constant = predicate->right->kind == PREDICATE_CONSTANT;
+    if (predicate->type.is_signed && (!is_constant || predicate->right->value == UINT64_MAX))
+        text_add_format(text, "(%s + ((%s == %s) & (%s == -1)))", left, left,
+                        code_of(text->arena, predicate_minimum(text->arena, predicate->type), names), right);
+    else
+        text_add(text, left);
+    text_add_format(text, " %s ", operation_spelling(predicate->operation));
+    if (is_constant)
+        text_add(text, right);
+    else
+        text_add_format(text, "(%s + !%s)", right, right);
 }
 
 static void add_arithmetic(struct text *text, const struct predicate *predicate, const char *const *names)
@@ -82,8 +96,11 @@ static void add_arithmetic(struct text *text, const struct predicate *predicate,
         text_add_format(text, "(%s)", type_spelling(type_unsigned(predicate->type)));
     code_add_predicate(text, predicate->left, names, true);
     if (predicate->right) {
-        text_add_format(text, " %s ", operation_spelling(operation));
+        bool is_masked = operation_is_shift(operation) && predicate->right->kind != PREDICATE_CONSTANT;
+        text_add_format(text, " %s %s", operation_spelling(operation), is_masked ? "(" : "");
         code_add_predicate(text, predicate->right, names, true);
+        if (is_masked)
+            text_add_format(text, " & %d)", predicate->type.bits - 1);
     }
     text_add(text, can_overflow ? ")" : "");
 }
@@ -120,6 +137,8 @@ void code_add_predicate(struct text *text, const struct predicate *predicate, co
         add_conversion(text, predicate, names);
     else if (operation == OP_AND || operation == OP_OR)
         add_logical(text, predicate, names);
+    else if (operation == OP_DIVIDE || operation == OP_REMAINDER)
+        add_division(text, predicate, names);
     else if (type_is_floating(predicate->left->type) && operation != OP_EQUAL && operation != OP_NOT_EQUAL)
         add_floating_comparison(text, predicate, names);
     else

@@ -9,12 +9,13 @@
 /* A label's predicate, as the terms of a conjunction. */
 struct test {
     size_t label;
+    bool is_known; /* it is about one condition, which is surely true or false here */
     LIST(const struct predicate *) terms;
 };
 
 typedef LIST(struct test) test_list;
 
-enum part { PART_ALL, PART_CONDITION, PART_REST };
+enum part { PART_ALL, PART_CONDITION, PART_KNOWN_CONDITION, PART_REST };
 
 bool probe_is_needed(const struct site *site, struct rewrite_options options)
 {
@@ -39,13 +40,13 @@ static test_list select_tests(const struct writer *writer, const struct site *si
 {
     test_list tests = {0};
     for (size_t i = 0; i < site->labels.count; i++) {
-        const struct predicate *predicate = site->labels.items[i].predicate;
+        const struct predicate *predicate = site->labels.items[i].tested;
         bool is_single = predicate->kind == PREDICATE_STATE;
         if (!branch_is_needed(site, &site->labels.items[i], writer->options) ||
             (part == PART_REST && is_single) ||
-            (part == PART_CONDITION && !(is_single && predicate->index == condition)))
+            (part != PART_ALL && part != PART_REST && !(is_single && predicate->index == condition)))
             continue;
-        struct test test = {.label = i};
+        struct test test = {.label = i, .is_known = part == PART_KNOWN_CONDITION};
         add_terms(writer->arena, &test, predicate);
         LIST_PUSH(writer->arena, tests, test);
     }
@@ -75,6 +76,12 @@ static void write_comment(struct writer *writer, const struct label *label)
  * them.
  * Under ThreadSanitizer it is also a barrier: gcc might else move a guarded load out of a loop that labels
  * have reshaped, and then report its own load. */
+static void write_marker(struct writer *writer, uint64_t id)
+{
+    writer_add(writer, "__asm__ __volatile__(\"\" : : \"i\"(%" PRIu64 ")%s);", id >> 33,
+               writer->checks_threads ? " : \"memory\"" : "");
+}
+
 static void write_hit(struct writer *writer, const struct probe *probe, size_t index)
 {
     const struct label *label = &probe->site->labels.items[index];
@@ -83,16 +90,45 @@ static void write_hit(struct writer *writer, const struct probe *probe, size_t i
     else if (writer->options.mode == MODE_MEASURE)
         writer_add(writer, "__finecov_map->hits[%zu] = 1;", probe->first_label + index);
     else
-        writer_add(writer, "__asm__ __volatile__(\"\" : : \"i\"(%" PRIu64 ")%s);", label->id >> 33,
-                   writer->checks_threads ? " : \"memory\"" : "");
+        write_marker(writer, label->id);
     if (writer->options.is_for_people)
         write_comment(writer, label);
 }
 
-/* Neighbours that start with the same term test it once, so 2^n combinations take 2n tests in a run. */
+static const struct label *label_of(const struct probe *probe, const struct test *test)
+{
+    return &probe->site->labels.items[test->label];
+}
+
+/* Whether exactly one of the two terms holds, given the terms before them. */
+static bool are_opposite(const struct probe *probe, const struct test *first, const struct test *second,
+                         size_t depth)
+{
+    if (second->terms.count <= depth)
+        return false;
+    const struct predicate *one = first->terms.items[depth], *other = second->terms.items[depth];
+    if (one->kind == PREDICATE_STATE && other->kind == PREDICATE_STATE)
+        return one->index == other->index && one->state != other->state &&
+               ((label_of(probe, first)->states && label_of(probe, second)->states) ||
+                (first->is_known && second->is_known));
+    return one->left == other->left && one->right == other->right &&
+           ((one->operation == OP_EQUAL && other->operation == OP_NOT_EQUAL) ||
+            (one->operation == OP_NOT_EQUAL && other->operation == OP_EQUAL));
+}
+
+static void write_if(struct writer *writer, const struct probe *probe, const struct predicate *term,
+                     bool is_seldom)
+{
+    text_add(writer->output, is_seldom ? "if (__builtin_expect(" : "if (");
+    code_add_predicate(writer->output, term, probe->names, false);
+    text_add(writer->output, is_seldom ? ", 0)) " : ") ");
+}
+
+/* Neighbours that start with the same term test it once, so 2^n combinations take n tests in a run. */
 static void write_tests(struct writer *writer, const struct probe *probe, const struct test *tests,
                         size_t count, size_t depth)
 {
+    bool is_else = false;
     for (size_t i = 0, end = 0; i < count; i = end) {
         start_line(writer, depth);
         end = i + 1;
@@ -103,23 +139,51 @@ static void write_tests(struct writer *writer, const struct probe *probe, const 
         const struct predicate *term = tests[i].terms.items[depth];
         while (end < count && tests[end].terms.count > depth && tests[end].terms.items[depth] == term)
             end++;
-        text_add(writer->output, "if (");
-        code_add_predicate(writer->output, term, probe->names, false);
-        if (end == i + 1 && tests[i].terms.count == depth + 1) {
-            text_add(writer->output, ") ");
+        bool is_single = end == i + 1 && tests[i].terms.count == depth + 1;
+        bool has_else = !is_else && end < count && are_opposite(probe, &tests[i], &tests[end], depth);
+        if (is_else)
+            text_add(writer->output, "else ");
+        else
+            write_if(writer, probe, term,
+                     is_single && !has_else && label_of(probe, &tests[i])->standing == STANDING_SELDOM);
+        is_else = has_else;
+        if (is_single) {
             write_hit(writer, probe, tests[i].label);
             continue;
         }
-        text_add(writer->output, ") {");
+        text_add(writer->output, "{");
         write_tests(writer, probe, tests + i, end - i, depth + 1);
         start_line(writer, depth);
         text_add(writer->output, "}");
     }
 }
 
+/* Each test costs the fuzzer's build a counter, whichever way it goes. So labels that mostly hold together
+ * get one test and one marker for that case: the first input to cover any of them is the first to get there,
+ * or else the first to get to the label's own. Returns whether it has opened a brace. */
+static bool write_shortcut(struct writer *writer, const struct probe *probe, test_list tests)
+{
+    if (writer->options.mode != MODE_GUIDE || writer->options.is_for_people || tests.count < 2)
+        return false;
+    LIST_EACH (test, tests)
+        if (!label_of(probe, test)->is_usual || label_of(probe, test)->standing != STANDING_UNJUDGED)
+            return false;
+    text_add(writer->output, " if (__builtin_expect(");
+    LIST_EACH (test, tests) {
+        text_add(writer->output, test == tests.items ? "" : " & ");
+        code_add_predicate(writer->output, label_of(probe, test)->tested, probe->names, true);
+    }
+    text_add(writer->output, ", 1)) ");
+    write_marker(writer, ~label_of(probe, &tests.items[0])->id);
+    text_add(writer->output, " else {");
+    return true;
+}
+
 static void write_block(struct writer *writer, const struct probe *probe, test_list tests)
 {
+    bool has_shortcut = write_shortcut(writer, probe, tests);
     write_tests(writer, probe, tests.items, tests.count, 0);
+    text_add(writer->output, has_shortcut ? " }" : "");
     if (writer->options.is_for_people)
         writer_restore_line(writer);
     text_add(writer->output, writer->options.is_for_people ? "        " : " ");
@@ -157,9 +221,9 @@ void probe_write(struct writer *writer, const struct probe *probe)
 }
 
 void probe_write_condition(struct writer *writer, const struct probe *probe,
-                           const struct condition *condition)
+                           const struct condition *condition, bool is_known)
 {
-    write_expression(writer, probe, PART_CONDITION,
+    write_expression(writer, probe, is_known ? PART_KNOWN_CONDITION : PART_CONDITION,
                      (size_t)(condition - probe->site->decision->conditions.items));
 }
 

@@ -15,7 +15,7 @@ void probe_write(struct writer *writer, const struct probe *probe);
 /* For a decision, the same in steps: the count, the labels that need only one condition, and the others. */
 void probe_write_count(struct writer *writer, const struct probe *probe);
 void probe_write_condition(struct writer *writer, const struct probe *probe,
-                           const struct condition *condition);
+                           const struct condition *condition, bool is_known);
 void probe_write_rest(struct writer *writer, const struct probe *probe);
 
 /* Like probe_write, as statements. */

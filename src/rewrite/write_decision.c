@@ -37,7 +37,7 @@ static void write_skipped(struct writer *writer, const struct probe *probe, cons
         text_add(writer->output, "!!(");
         writer_repeat(writer, condition->node);
         writer_add(writer, condition->is_always_known ? "), " : ") : 2, ");
-        probe_write_condition(writer, probe, condition);
+        probe_write_condition(writer, probe, condition, condition->is_always_known);
     }
 }
 
@@ -55,7 +55,7 @@ static void open_condition(struct writer *writer, const struct probe *probe,
     write_node(writer, node);
     writer_move_after(writer, node->span);
     text_add(writer->output, node_is_comparison(node) ? ", " : "), ");
-    probe_write_condition(writer, probe, condition);
+    probe_write_condition(writer, probe, condition, true);
 }
 
 static void write_part(struct writer *writer, const struct probe *probe, const struct node *part)

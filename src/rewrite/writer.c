@@ -77,6 +77,8 @@ const char *writer_declarations(struct writer *writer)
                                                   : type_spelling((struct type){.kind = (uint8_t)pool});
         if (bits_of(pool))
             type = string_format(writer->arena, "union { %s value; %s bits; }", type, bits_of(pool));
+        /* Tracking them for the debugger would take a tenth of the compile time. gcc lacks the attribute. */
+        text_add(&text, writer->is_clang ? "__attribute__((__nodebug__)) " : "");
         text_add(&text, type);
         for (uint32_t i = 0; i < count; i++)
             text_add_format(&text, " %s%s%s%u%s", is_pointer ? "*" : "", writer->prefix, letters_of(pool), i,

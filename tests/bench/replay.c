@@ -1,5 +1,5 @@
-/* Runs a harness on each file in one process, as a persistent fuzzer does, and prints "NANOSECONDS FILE" for the
- * quickest of a few runs. A file that crashes is left out. */
+/* Runs a harness on each file in one process, as a persistent fuzzer does, and prints "NANOSECONDS FILE" for
+ * the quickest of a few runs. A file that crashes is left out. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
