@@ -37,7 +37,7 @@ test_inputs_are_passed_as_files_and_never_written_to() {
     same w "$(<corpus/deeper/write)"
     same "more inputs/it's a fork" \
         "$(finecov report --json c.db | jq -r '.labels[] | select(.predicate == "!(fork() == 0)") | .first_input')"
-    same "2 2" "$(sqlite3 -separator ' ' c.db "SELECT covering_inputs, site_runs FROM labels WHERE predicate = 'argc > 1'")"
+    same "2 2" "$(sqlite3 -separator ' ' c.db "SELECT covering_inputs, runs FROM labels JOIN sites ON site = number WHERE predicate = 'argc > 1'")"
 }
 
 test_a_sanitizer_report_is_a_crash_and_extensions_are_kept() {

@@ -63,6 +63,12 @@ covered_by() {
     finecov report --json one.db | jq -r ".labels[] | select(.status == \"covered\") | [$fields] | join(\" \")"
 }
 
+# run_checked COMMAND...: fails if a build with FINECOV_PRUNE=check covers a label that was called infeasible.
+run_checked() {
+    rm -f checked.db
+    finecov cover -o checked.db -- "$@" >checked.out || fail "measuring $*"
+}
+
 # run_tests [FUNCTION [ARGUMENTS]]: that one, or else every test of the script.
 run_tests() {
     if (($# == 0)); then
@@ -76,6 +82,6 @@ run_tests() {
     trap 'rm -rf "$WORK"' EXIT
     mkdir "$WORK/tmp" "$WORK/work"
     cd "$WORK/work"
-    TMPDIR=$WORK/tmp "$@"
+    FINECOV_CACHE=$WORK/cache TMPDIR=$WORK/tmp "$@"
     same "" "$(find "$WORK/tmp" -name 'finecov-*' -prune)" "temporary files were left"
 }

@@ -30,7 +30,7 @@ END
 limits() {
     printf %b "$2" >list
     for compiler in gcc clang; do
-        env "$1=list" FINECOV_CC=$compiler finecov labels --list --criteria ror main.c -- -isystem system 2>warnings |
+        env "$1=list" FINECOV_CC=$compiler finecov labels --no-prune --list --criteria ror main.c -- -isystem system 2>warnings |
             sed -n 's/.* a == //p' | sort | xargs
     done | uniq
 }

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Promise 1: each program in semantics/ behaves the same with every criterion on. Line 1 of a program states its
 # property; `flags:` go after the source file, and `only:` names a compiler. semantics/counts.txt pins the labels.
-# ONLY_LEVEL=-O0 runs just that part.
+# Measuring builds also test promise 5. ONLY_LEVEL=-O0 runs just that part.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/lib.sh"
 
@@ -14,15 +14,20 @@ directive() {
 # What building and running gives, in the mode that the environment sets.
 behaviour() {
     local status=0
-    finecov-cc "$@" -o program 2>&1 || fail "finecov-cc $* failed in mode $FINECOV_MODE"
-    FINECOV_RECORD=$PWD ./program 2>&1 || status=$?
-    echo "status $status"
+    FINECOV_PRUNE=check finecov-cc "$@" -o program 2>&1 || fail "finecov-cc $* failed in mode $FINECOV_MODE"
+    if [[ $FINECOV_MODE == measure ]]; then
+        run_checked sh -c './program >output 2>&1; echo "status $?" >>output'
+        cat output
+    else
+        ./program 2>&1 || status=$?
+        echo "status $status"
+    fi
 }
 
 # Prints "LABELS/SKIPPED" from the log, in which no function may have been rejected.
 counts() {
     lacks rejected-function log
-    jq -r '"\(.labels)/\([.skipped[]] | add // 0)"' log | sort -u
+    jq -r '"\(.labels + .infeasible)/\([.skipped[]] | add // 0)"' log | sort -u
     rm log
 }
 

@@ -80,12 +80,29 @@ static bool run_input(const struct replay *replay, const char *folder, const cha
     return has_run;
 }
 
+static bool run_suite(struct arena *arena, const struct replay *replay, const char *record_folder,
+                      struct input_row *input, struct error *error)
+{
+    struct process process = {0};
+    strings_add_all(arena, &process.arguments, replay->command);
+    strings_add(arena, &process.environment, string_format(arena, "FINECOV_RECORD=%s", record_folder));
+    if (!process_run(&process, replay->status, error))
+        return false;
+    input->outcome = WIFSIGNALED(*replay->status) ? INPUT_CRASHED : INPUT_EXITED;
+    return !interrupt_is_pending() || FAIL(error, "interrupted");
+}
+
 static bool run_all(struct arena *arena, const struct replay *replay, const char *folder,
                     struct coverage *coverage, struct error *error)
 {
     const char *record_folder = path_join(arena, folder, "record");
     struct record *record = record_open(arena, record_folder, coverage);
     bool is_going = folder_create(record_folder, error);
+    if (is_going && replay->inputs.count == 0) {
+        LIST_PUSH(arena, coverage->inputs, (struct input_row){.path = replay->command.items[0]});
+        is_going = run_suite(arena, replay, record_folder, coverage->inputs.items, error) &&
+                   record_collect(record, error);
+    }
     for (size_t i = 0; i < replay->inputs.count && is_going; i++) {
         struct input_row input = {.path = replay->inputs.items[i]};
         is_going = run_input(replay, folder, "/dev/null", &input, error);
@@ -101,7 +118,8 @@ static bool explain_silence(struct arena *arena, const struct replay *replay, co
                             struct error *error)
 {
     const char *program = replay->command.items[0], *errors = path_join(arena, folder, "errors");
-    if (!run_input(replay, folder, errors, &(struct input_row){.path = replay->inputs.items[0]}, error))
+    if (replay->inputs.count > 0 &&
+        !run_input(replay, folder, errors, &(struct input_row){.path = replay->inputs.items[0]}, error))
         return false;
     const char *last_words = file_size(errors) < 4096 ? file_tail(arena, errors, 1) : "";
     if (strstr(last_words, "error while loading shared libraries"))

@@ -8,8 +8,9 @@
 struct replay {
     string_list
         command;        /* @@ in an argument stands for the input's file; without it, the input is on stdin */
-    string_list inputs; /* at least one */
+    string_list inputs; /* without any, the command runs once as it is, with no time limit */
     int64_t timeout_ms;
+    int *status; /* gets the wait status of a command that runs without inputs */
 };
 
 /* Fails if the program records no labels, or on an interrupt. The inputs are never written to. */
