@@ -11,12 +11,13 @@ int f(int a, int *p) {
     return (a > 0 || a < -9) && *p;
 }
 END
-    same "file                mcc   aor  total
-a.c                   7     0      7
+    same "file                       mcc   aor  total
+a.c                          5     0      5
 
-labels                7     0      7
-candidate sites       1     1      2
-sites labelled   100.0%  0.0%  50.0%
+labels                       5     0      5
+left out as infeasible       2     0      2
+candidate sites              1     1      2
+sites labelled          100.0%  0.0%  50.0%
 
 skipped            sites  why
 assignment-target      1  the old value of the target cannot be read a second time
@@ -25,7 +26,7 @@ Conditions that && and || may skip: 2. Evaluated even then: 1 (50.0%)." "$(finec
     finecov labels --list a.c >list
     contains "ror [< to <=] a == -9" list
     same '[1,["criterion","expression","file","function","id","line","predicate","status","variant"],"unknown"]' \
-        "$(finecov labels --json a.c | jq -c '[.format, (.labels[0] | keys, .status)]')"
+        "$(finecov labels --json a.c | jq -c '[.format, (.labels[2] | keys, .status)]')"
 }
 
 test_instrumented_source_is_readable_and_keeps_its_lines() {

@@ -136,6 +136,16 @@ random_guards() {
     done
 }
 
+# gcc takes `x + x == 0` for `x == 0`.
+test_a_divisor_that_overflowed_does_not_make_a_mutant_trap() {
+    echo 'volatile int least = -2147483647 - 1, sink;
+          int main(void) { int x = least, y = x + x; sink = x * y; sink = x - (-x - 1); return 0; }' >twice.c
+    for mode in guide measure; do
+        FINECOV_CC="gcc -O2" FINECOV_MODE=$mode finecov-cc twice.c -o twice
+        ./twice
+    done
+}
+
 test_random_guards() { random_guards 1 12; }
 
 run_tests "$@"

@@ -64,12 +64,25 @@ static const char *code_of(struct arena *arena, const struct predicate *predicat
     return text_string(&text);
 }
 
+bool code_needs_hidden_zero(const struct predicate *predicate)
+{
+    if (!predicate || !predicate->left)
+        return false;
+    bool is_division = predicate->operation == OP_DIVIDE || predicate->operation == OP_REMAINDER;
+    return (is_division && predicate->right->kind != PREDICATE_CONSTANT) ||
+           code_needs_hidden_zero(predicate->left) || code_needs_hidden_zero(predicate->right);
+}
+
 /* Operands that would trap are moved by one, which takes no branch. The predicate ignores the result then. */
 static void add_division(struct text *text, const struct predicate *predicate, const char *const *names)
 {
     const char *left = code_of(text->arena, predicate->left, names),
                *right = code_of(text->arena, predicate->right, names);
     bool is_constant = predicate->right->kind == PREDICATE_CONSTANT;
+    if (!is_constant) {
+        left = string_format(text->arena, "(%s ^ %s)", left, names[CODE_HIDDEN_ZERO]);
+        right = string_format(text->arena, "(%s ^ %s)", right, names[CODE_HIDDEN_ZERO]);
+    }
     if (predicate->type.is_signed && (!is_constant || predicate->right->value == UINT64_MAX))
         text_add_format(text, "(%s + ((%s == %s) & (%s == -1)))", left, left,
                         code_of(text->arena, predicate_minimum(text->arena, predicate->type), names), right);

@@ -4,6 +4,13 @@
 
 #include "label/predicate.h"
 
+/* A compiler takes `x + x == 0` for `x == 0`, so a divisor that has overflowed could slip past its test.
+ * Divisions therefore mix their operands with a zero that the compiler cannot see, whose name follows those
+ * of the operands. */
+enum { CODE_HIDDEN_ZERO = 2 };
+
+bool code_needs_hidden_zero(const struct predicate *predicate);
+
 /* `names` are the temporaries that hold the operands or the states. If `is_nested`, the code can be an
  * operand. */
 void code_add_predicate(struct text *text, const struct predicate *predicate, const char *const *names,

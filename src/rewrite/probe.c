@@ -179,8 +179,20 @@ static bool write_shortcut(struct writer *writer, const struct probe *probe, tes
     return true;
 }
 
+static void write_hidden_zero(struct writer *writer, const struct probe *probe, test_list tests)
+{
+    LIST_EACH (test, tests) {
+        if (!code_needs_hidden_zero(label_of(probe, test)->tested))
+            continue;
+        probe->names[CODE_HIDDEN_ZERO] = writer_temporary(writer, POOL_STATE);
+        writer_add(writer, " __asm__(\"\" : \"=r\"(%s) : \"0\"(0));", probe->names[CODE_HIDDEN_ZERO]);
+        return;
+    }
+}
+
 static void write_block(struct writer *writer, const struct probe *probe, test_list tests)
 {
+    write_hidden_zero(writer, probe, tests);
     bool has_shortcut = write_shortcut(writer, probe, tests);
     write_tests(writer, probe, tests.items, tests.count, 0);
     text_add(writer->output, has_shortcut ? " }" : "");

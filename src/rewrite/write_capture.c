@@ -9,6 +9,7 @@
  *
  * A constant or a private integer variable needs no temporary, since the probe can name it: (P, a + b).
  */
+#include "rewrite/code.h"
 #include "rewrite/probe.h"
 #include "syntax/effects.h"
 
@@ -49,7 +50,7 @@ static const char *name_operand(struct writer *writer, const struct site *site, 
 
 static void name_operands(struct writer *writer, struct probe *probe, uint32_t count)
 {
-    probe->names = ARENA_ARRAY(writer->arena, const char *, count);
+    probe->names = ARENA_ARRAY(writer->arena, const char *, CODE_HIDDEN_ZERO + 1);
     for (uint32_t i = 0; i < count; i++)
         if (!is_literal(operand_of(probe->site, i)))
             probe->names[i] = name_operand(writer, probe->site, i);
