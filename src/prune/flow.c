@@ -35,6 +35,7 @@ static void run_pass(struct walk *walk)
     walk->has_weakened = false;
     struct path path = path_at_entry(walk);
     walk_statement(walk, walk->function->body, &path);
+    walk->runs_off_end = path.is_live;
 }
 
 static void run_until_guesses_hold(struct walk *walk)
@@ -44,16 +45,38 @@ static void run_until_guesses_hold(struct walk *walk)
     while (walk->has_weakened);
 }
 
-struct flow_result flow_run(const struct source *source, const struct function *function)
+/* gcc and clang disagree on which loop or switch a jump in a header leaves. */
+static bool has_jump_in_header(const struct node *node, bool is_in_header)
+{
+    bool is_target = node->kind >= NODE_WHILE && node->kind <= NODE_SWITCH;
+    bool has = is_in_header && (node->kind == NODE_BREAK || node->kind == NODE_CONTINUE);
+    for (uint32_t i = 0; i < node->child_count && !has; i++) {
+        const struct node *child = node->children[i];
+        bool is_header = is_target && child->role != ROLE_BODY;
+        if (!is_header || (child->effects & EFFECT_TEMPORARY))
+            has = has_jump_in_header(child, is_header ||
+                                                (is_in_header && (!is_target || node->kind == NODE_SWITCH)));
+    }
+    return has;
+}
+
+bool flow_can_run(const struct function *function)
+{
+    return function->body->obstacle == SKIP_NONE && !has_jump_in_header(function->body, false);
+}
+
+struct flow_result flow_run(const struct source *source, const struct function *function,
+                            const struct map *results)
 {
     struct arena *lasting = arena_new();
     struct walk walk = {.function = function,
                         .locals = locals_find(lasting, source, function),
+                        .results = results,
                         .lasting = lasting,
                         .heads.arena = lasting};
     run_until_guesses_hold(&walk);
     if (heads_tighten(&walk))
         run_until_guesses_hold(&walk);
     arena_free(lasting);
-    return (struct flow_result){walk.facts, walk.observations};
+    return (struct flow_result){walk.facts, walk.observations, walk.runs_off_end};
 }

@@ -6,6 +6,7 @@
 #ifndef FINECOV_PRUNE_FLOW_H
 #define FINECOV_PRUNE_FLOW_H
 
+#include "base/map.h"
 #include "prune/facts.h"
 
 /* Why no path leads somewhere: a test that never has this value, or else a jump. */
@@ -28,8 +29,14 @@ struct observation {
 struct flow_result {
     struct facts facts;               /* the caller frees the arena of its terms */
     struct observation *observations; /* by the number of the node */
+    bool runs_off_end;
 };
 
-struct flow_result flow_run(const struct source *source, const struct function *function);
+/* False if the tree does not show where control goes. */
+bool flow_can_run(const struct function *function);
+
+/* `results` is from results_find. */
+struct flow_result flow_run(const struct source *source, const struct function *function,
+                            const struct map *results);
 
 #endif

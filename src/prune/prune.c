@@ -3,6 +3,7 @@
 #include "prune/claim.h"
 #include "prune/proofs.h"
 #include "prune/reason.h"
+#include "prune/results.h"
 
 /* A function gets this many questions to the solver, and one more for every so many of its sites. Cached
  * answers count too, so that the cache changes no result. */
@@ -13,6 +14,7 @@ struct pruner {
     const struct source *source;
     const struct prune_options *options;
     struct proofs *proofs;
+    struct map results;
     struct flow_result flow;
     struct question question;
     size_t questions_left;
@@ -90,40 +92,26 @@ static void judge_site(struct pruner *pruner, struct site *site)
     }
 }
 
-/* gcc and clang disagree on which loop or switch a jump in a header leaves. */
-static bool has_jump_in_header(const struct node *node, bool is_in_header)
-{
-    bool is_target = node->kind >= NODE_WHILE && node->kind <= NODE_SWITCH;
-    bool has = is_in_header && (node->kind == NODE_BREAK || node->kind == NODE_CONTINUE);
-    for (uint32_t i = 0; i < node->child_count && !has; i++) {
-        const struct node *child = node->children[i];
-        bool is_header = is_target && child->role != ROLE_BODY;
-        if (!is_header || (child->effects & EFFECT_TEMPORARY))
-            has = has_jump_in_header(child, is_header ||
-                                                (is_in_header && (!is_target || node->kind == NODE_SWITCH)));
-    }
-    return has;
-}
-
 static void judge_function(struct pruner *pruner, struct site *const *sites, size_t count)
 {
     const struct function *function = sites[0]->function;
-    if (has_jump_in_header(function->body, false))
+    if (!flow_can_run(function))
         return;
-    pruner->flow = flow_run(pruner->source, function);
+    pruner->flow = flow_run(pruner->source, function, &pruner->results);
     pruner->questions_left = FREE_QUESTIONS + count / SITES_PER_QUESTION;
     for (size_t i = 0; i < count; i++)
         judge_site(pruner, sites[i]);
     arena_free(pruner->flow.facts.terms.arena);
 }
 
-void prune_sites(struct arena *arena, const struct source *source, site_list sites,
+void prune_sites(struct arena *arena, const struct source *source, function_list functions, site_list sites,
                  const struct prune_options *options)
 {
     struct pruner *pruner = ARENA_NEW(arena, struct pruner);
     pruner->arena = arena;
     pruner->source = source;
     pruner->options = options;
+    pruner->results = results_find(arena, source, functions);
     pruner->proofs = proofs_open(arena, options->cache, options->source);
     for (size_t first = 0, end = 0; first < sites.count; first = end) {
         while (end < sites.count && sites.items[end]->function == sites.items[first]->function)

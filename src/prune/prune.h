@@ -12,7 +12,7 @@ struct prune_options {
 };
 
 /* Sets `is_infeasible`, `reason`, `always_holds` and `twin` of the labels. */
-void prune_sites(struct arena *arena, const struct source *source, site_list sites,
+void prune_sites(struct arena *arena, const struct source *source, function_list functions, site_list sites,
                  const struct prune_options *options);
 
 #endif

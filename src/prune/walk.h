@@ -34,12 +34,13 @@ struct known_read {
 
 struct walk {
     const struct function *function;
+    const struct map *results;
     struct locals locals;
     struct arena *lasting; /* for all passes */
     struct map heads;      /* by node, or by the name of a label */
     LIST(struct head *) all_heads;
     unsigned pass;
-    bool has_weakened;
+    bool has_weakened, runs_off_end;
 
     struct facts facts;
     struct observation *observations;

@@ -1,7 +1,10 @@
 /* Expressions: their values, and the guards that tests give. */
 #include "label/label.h"
+#include "prune/results.h"
 #include "prune/walk.h"
 #include "syntax/effects.h"
+
+#include <string.h>
 
 /* A larger term is replaced by an unknown with its bounds. */
 enum { LARGEST_TERM = 32, MOST_REMEMBERED_READS = 32 };
@@ -233,6 +236,20 @@ static struct term *value_of_statements(const struct walk *walk, const struct no
     return last->kind == NODE_EXPRESSION_STATEMENT ? converted_child(walk, last, 0) : NULL;
 }
 
+static struct term *value_of_call(struct walk *walk, const struct node *node, struct path *path)
+{
+    if (node->never_returns)
+        *path = (struct path){0};
+    const char *name = node->children[0]->kind == NODE_FUNCTION ? node->children[0]->name : "";
+    const struct result *result = map_find(walk->results, name, strlen(name));
+    if (result && result->is_bounded)
+        return term_unknown(&walk->facts.terms, result->sort, result->bounds, false);
+    /* Compilers know these, and that some arguments make them undefined, as INT_MIN does abs. */
+    bool is_builtin = string_starts_with(name, "__builtin_") ||
+                      string_equals(name + strspn(name, "l"), "abs") || string_equals(name, "imaxabs");
+    return anything(walk, node->type, is_builtin);
+}
+
 /* NULL where the node may have any value, even an undefined one. */
 static struct term *walk_operation(struct walk *walk, const struct node *node, struct path *path)
 {
@@ -255,13 +272,7 @@ static struct term *walk_operation(struct walk *walk, const struct node *node, s
     case NODE_STATEMENTS:
         return value_of_statements(walk, node->children[0]);
     case NODE_CALL:
-        if (node->never_returns)
-            *path = (struct path){0};
-        /* Some builtins are undefined for some arguments, as __builtin_clz is for 0. */
-        return anything(walk, node->type,
-                        node->children[0]->kind == NODE_FUNCTION &&
-                            (string_starts_with(node->children[0]->name, "__builtin_") ||
-                             string_ends_with(node->children[0]->name, "abs")));
+        return value_of_call(walk, node, path);
     default:
         return anything(walk, node->type, node->kind != NODE_ADDRESS);
     }

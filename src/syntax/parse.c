@@ -99,6 +99,10 @@ static void build_function(struct builder *builder, CXCursor cursor, const uint3
     builder->is_too_deep = false;
     builder->trouble = clang_isInvalidDeclaration(cursor) ? SKIP_UNPARSED : SKIP_NONE;
     function->name = builder_name(builder->arena, cursor);
+    function->result = build_type(clang_getCursorResultType(cursor));
+    function->is_private = clang_getCursorLinkage(cursor) == CXLinkage_Internal &&
+                           !build_has_attribute(builder, cursor, "overloadable") &&
+                           !build_has_attribute(builder, cursor, "target");
     cursor_list parts = builder_children(builder, cursor);
     if (parts.count > 0 && parts.items[parts.count - 1].kind == CXCursor_CompoundStmt) {
         function->body = build_statement(builder, parts.items[parts.count - 1]);

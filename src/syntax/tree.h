@@ -146,6 +146,8 @@ struct function {
     struct span span;
     struct node *body;
     uint32_t local_count, node_count;
+    struct type result;
+    bool is_private;         /* static, and the only function of its name */
     bool relies_on_inlining; /* inline, and may have no external definition */
     bool has_hidden_jumps;   /* takes the address of a label, or uses asm goto */
 };

@@ -36,14 +36,15 @@ static void count_left_out(site_list sites, struct tally *tally)
 }
 
 static bool choose_labels(struct arena *arena, const struct unit_input *input,
-                          const struct settings *settings, struct unit *unit, struct error *error)
+                          const struct settings *settings, function_list functions, struct unit *unit,
+                          struct error *error)
 {
     if (settings->pruning != PRUNING_OFF && unit->sites.count > 0) {
         struct prune_options options = {.cache = settings->cache,
                                         .source = unit->sites.items[unit->sites.count - 1]->file,
                                         .wants_reasons =
                                             input->wants_reasons || settings->mode == MODE_MEASURE};
-        prune_sites(arena, &unit->source, unit->sites, &options);
+        prune_sites(arena, &unit->source, functions, unit->sites, &options);
     }
     /* A measuring build has to see every label, or the next frontier would take the retired ones for new. */
     if (settings->frontier.path && settings->mode != MODE_MEASURE &&
@@ -75,5 +76,5 @@ enum unit_result unit_label(struct arena *arena, const struct unit_input *input,
         .is_excluded = exclusion_find(arena, &originals, functions, &settings->allow, &settings->deny),
     };
     finder_run(arena, &options, functions, &unit->sites, &unit->tally);
-    return choose_labels(arena, input, settings, unit, error) ? UNIT_LABELLED : UNIT_FAILED;
+    return choose_labels(arena, input, settings, functions, unit, error) ? UNIT_LABELLED : UNIT_FAILED;
 }

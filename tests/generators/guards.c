@@ -39,7 +39,7 @@ static void value(unsigned depth)
     static const char *const safe[] = {"/ 2", "/ -3", "% 4", "% 3u", ">> 1", "<< 2", "& 7"};
     static const char *const prefixes[] = {"-",          "~",      "(signed char)", "(unsigned char)",
                                            "(unsigned)", "(long)", "(_Bool)"};
-    static const char *const reads[] = {"m.x", "m.field", "m.y", "change()"};
+    static const char *const reads[] = {"m.x", "m.field", "m.y", "change()", "bounded(a)"};
     unsigned kind = next() % (depth == 0 ? 10 : 17);
     fputs("(", stdout);
     if (kind < 7) {
@@ -216,7 +216,8 @@ int main(int count, char **words)
          "    static const long edges[] = {INT_MIN, INT_MAX, INT_MAX - 1, LONG_MIN, LONG_MAX, 127, 128, 255, "
          "1 << 30};\n"
          "    return rand() % 4 ? rand() % 13 - 4 : edges[rand() % 9];\n}\n"
-         "static int change(void) { m.x = pick(); m.y = pick(); return m.field = pick(); }");
+         "static int change(void) { m.x = pick(); m.y = pick(); return m.field = pick(); }\n"
+         "static int bounded(long x) { if (x < -1) return 3; return x > 7 ? 0 : x; }");
     for (unsigned i = 0; i < functions; i++)
         function(i);
     puts("int main(void) {\n    for (int round = 0; round < 5000; round++) {");
