@@ -32,12 +32,12 @@ endif()
 include_directories(SYSTEM "${CLANG_INCLUDE}" "${UTHASH_INCLUDE}" "${Z3_INCLUDE}")
 set(libraries "${CLANG_LIBRARY}" "${JANSSON_LIBRARY}" "${SQLITE_LIBRARY}" "${Z3_LIBRARY}")
 
-file(GLOB runtime CONFIGURE_DEPENDS runtime/*.c)
+file(GLOB embedded CONFIGURE_DEPENDS runtime/*.c web/*)
 add_custom_command(
     OUTPUT embedded.c
-    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${PROJECT_SOURCE_DIR}/runtime" -DOUTPUT=embedded.c
+    COMMAND "${CMAKE_COMMAND}" "-DINPUTS=${embedded}" -DOUTPUT=embedded.c
             -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
-    DEPENDS ${runtime} cmake/embed.cmake
+    DEPENDS ${embedded} cmake/embed.cmake
     VERBATIM)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*/*.c)

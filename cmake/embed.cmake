@@ -1,7 +1,6 @@
-# Writes a C file with a string for each file of the runtime: cmake -DFOLDER=... -DOUTPUT=... -P embed.cmake
+# Writes a C file with a string for each input: cmake "-DINPUTS=a;b" -DOUTPUT=... -P embed.cmake
 set(text "#include \"base/embedded.h\"\n")
-file(GLOB inputs "${FOLDER}/*.c")
-foreach(input IN LISTS inputs)
+foreach(input IN LISTS INPUTS)
     get_filename_component(name "${input}" NAME_WE)
     file(READ "${input}" hex HEX)
     string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")

@@ -1,10 +1,16 @@
-/* System calls for measure.c on AArch64. A sixth argument is always 0. */
+/* System calls for measure.c and server.c on AArch64. A sixth argument is always 0. */
 enum {
     __finecov_openat = 56,
     __finecov_lseek = 62,
     __finecov_write = 64,
     __finecov_mmap = 222,
-    __finecov_close = 57
+    __finecov_close = 57,
+    __finecov_read = 63,
+    __finecov_wait4 = 260,
+    __finecov_setpgid = 154,
+    __finecov_getppid = 173,
+    __finecov_prctl = 167,
+    __finecov_exit_group = 94
 };
 
 static long __finecov_call(long number, long a, long b, long c, long d, long e)

@@ -17,11 +17,13 @@ static const char __finecov_description[__finecov_description_size + 1];
 
 extern char **__finecov_environ __asm__("__environ") __attribute__((weak));
 
-static const char *__finecov_folder(void)
+/* `prefix` is the name and the equals sign. An empty variable counts as none. */
+static char *__finecov_variable(const char *prefix)
 {
     char **variable;
     for (variable = &__finecov_environ ? __finecov_environ : 0; variable && *variable; variable++) {
-        const char *name = "FINECOV_RECORD=", *at = *variable;
+        const char *name = prefix;
+        char *at = *variable;
         while (*name && *name == *at) {
             name++;
             at++;
@@ -85,7 +87,7 @@ static void __finecov_share(long file)
 /* Before the program's own constructors, whose priorities start at 101. */
 __attribute__((constructor(90))) static void __finecov_attach(void)
 {
-    const char *folder = __finecov_folder();
+    const char *folder = __finecov_variable("FINECOV_RECORD=");
     long file = folder ? __finecov_open(folder) : -1;
     if (file >= 0) {
         if (__finecov_describe(file))

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# finecov cover and finecov report.
+# finecov cover: what counts, the coverage file, and mistakes.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/lib.sh"
 
@@ -47,26 +47,6 @@ test_a_sanitizer_report_is_a_crash_and_extensions_are_kept() {
     touch a.png b.gif
     finecov cover -i a.png b.gif -o c.db -- ./overflow @@ >out
     contains "2 inputs, of which 1 crashed" out
-}
-
-test_report_counts_by_criterion_and_file() {
-    cp "$TESTS/fixtures/two_numbers.c" .
-    FINECOV_CRITERIA=mcc,aor finecov-cc two_numbers.c -o program
-    same "FF" "$(covered_by .variant "0 0" ./program)"
-    same "./program: 1 input, of which 0 crashed and 0 timed out
-
-criterion  labels  covered  uncovered  unreached  coverage
-mcc             4        1          3          0     25.0%
-aor             3        0          0          3      0.0%
-total           7        1          3          3     14.2%
-
-file           labels  covered  uncovered  unreached  coverage
-two_numbers.c       7        1          3          3     14.2%" "$(finecov report one.db)"
-    finecov report --list one.db >list
-    contains "uncovered mcc [TF] a > 0 && !(b > 0)" list
-    same '1 ["main","two_numbers.c",15,"mcc","a > 0 && b > 0","uncovered"]' \
-        "$(finecov report --json one.db | jq -c '.format, (.labels[0] | [.function, .file, .line, .criterion, .predicate, .status])' |
-            paste -sd' ')"
 }
 
 test_a_header_counts_once_and_odd_bytes_stay_text() {

@@ -59,7 +59,7 @@ covered_by() {
     local fields=$1
     printf '%s' "$2" >one.input
     shift 2
-    finecov cover -i one.input -o one.db -- "$@" >/dev/null
+    finecov cover --fresh -i one.input -o one.db -- "$@" >/dev/null
     finecov report --json one.db | jq -r ".labels[] | select(.status == \"covered\") | [$fields] | join(\" \")"
 }
 

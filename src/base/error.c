@@ -2,13 +2,13 @@
 
 #include <stdio.h>
 
-void error_set(struct error *error, bool is_usage, const char *format, ...)
+void error_set(struct error *error, enum exit_status status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
-    error->is_usage = is_usage;
+    error->status = status;
 }
 
 enum exit_status error_report(const struct error *error, const char *program)
@@ -20,5 +20,5 @@ enum exit_status error_report(const struct error *error, const char *program)
             fputs("  ", stderr);
     }
     fputc('\n', stderr);
-    return error->is_usage ? EXIT_USAGE : EXIT_FAILED;
+    return error->status;
 }

@@ -116,7 +116,7 @@ static bool check_written(const char *path, int cause, struct error *error)
                 strerror(cause));
 }
 
-bool file_write(const char *path, const char *bytes, size_t length, struct error *error)
+static bool replace(const char *path, int flags, const char *bytes, size_t length, struct error *error)
 {
     char resolved[PATH_MAX], draft[PATH_MAX + 32];
     if (file_exists(path) && !file_is_regular(path))
@@ -124,12 +124,22 @@ bool file_write(const char *path, const char *bytes, size_t length, struct error
     const char *target = realpath(path, resolved) ? resolved : path;
     snprintf(draft, sizeof draft, "%.*s.finecov-%ld", (int)(path_name(target) - target), target,
              (long)getpid());
-    int cause = write_whole(draft, O_TRUNC, bytes, length);
+    int cause = write_whole(draft, O_TRUNC | flags, bytes, length);
     if (cause == 0 && rename(draft, target) != 0)
         cause = errno;
     if (cause != 0)
         unlink(draft);
     return check_written(path, cause, error);
+}
+
+bool file_write(const char *path, const char *bytes, size_t length, struct error *error)
+{
+    return replace(path, 0, bytes, length, error);
+}
+
+bool file_write_durably(const char *path, const char *bytes, size_t length, struct error *error)
+{
+    return replace(path, O_DSYNC, bytes, length, error);
 }
 
 bool file_append(const char *path, const char *string, struct error *error)
@@ -197,8 +207,9 @@ const char *folder_temporary(struct arena *arena, struct error *error)
     char *path = string_format(arena, "%s/finecov-XXXXXX", path_absolute(arena, parent));
     if (mkdtemp(path))
         return path;
-    error_set(error, false, "cannot create a temporary folder in %s: %s\nset TMPDIR to a writable folder",
-              parent, strerror(errno));
+    error_set(error, EXIT_FAILED,
+              "cannot create a temporary folder in %s: %s\nset TMPDIR to a writable folder", parent,
+              strerror(errno));
     return NULL;
 }
 

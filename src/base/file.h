@@ -25,6 +25,9 @@ const char *file_tail(struct arena *arena, const char *path, size_t lines);
 /* Replaces the file whole or not at all. A device or a pipe is written to directly. */
 bool file_write(const char *path, const char *bytes, size_t length, struct error *error);
 
+/* The same, even if the machine loses power. */
+bool file_write_durably(const char *path, const char *bytes, size_t length, struct error *error);
+
 /* Appends with a single write, so that parallel writers do not mix their lines. */
 bool file_append(const char *path, const char *string, struct error *error);
 

@@ -58,3 +58,11 @@ const char *path_of_sibling(struct arena *arena, const char *name)
 {
     return path_join(arena, path_folder(arena, path_absolute(arena, "/proc/self/exe")), name);
 }
+
+const char *path_without_last_slashes(struct arena *arena, const char *path)
+{
+    size_t length = strlen(path);
+    while (length > 1 && path[length - 1] == '/')
+        length--;
+    return arena_copy(arena, path, length);
+}

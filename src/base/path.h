@@ -8,6 +8,9 @@ const char *path_join(struct arena *arena, const char *folder, const char *name)
 const char *path_name(const char *path);
 const char *path_folder(struct arena *arena, const char *path);
 
+/* Without the slash that completion leaves, a folder's parent is the folder above it. */
+const char *path_without_last_slashes(struct arena *arena, const char *path);
+
 /* The last dot of the name and what follows it, or "". */
 const char *path_extension(const char *path);
 const char *path_with_extension(struct arena *arena, const char *path, const char *extension);

@@ -82,6 +82,9 @@ bool process_start(const struct process *process, pid_t *child, struct error *er
     else if (process->errors)
         posix_spawn_file_actions_addopen(&files, STDERR_FILENO, process->errors, create, 0666);
 
+    if (process->passed_as)
+        posix_spawn_file_actions_adddup2(&files, process->passed, process->passed_as);
+
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     if (process->has_own_group)
@@ -108,7 +111,7 @@ int process_wait(pid_t child)
     return status;
 }
 
-static bool has_ended(pid_t child)
+bool process_has_ended(pid_t child)
 {
     siginfo_t info = {0};
     return waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
@@ -120,12 +123,12 @@ bool process_ends_within(pid_t child, int64_t timeout_ms)
     /* Where pidfd_open is missing or forbidden, poll ignores the descriptor and serves as a short sleep. */
     struct pollfd end = {.fd = (int)syscall(SYS_pidfd_open, child, 0), .events = POLLIN};
     int64_t step_ms = end.fd < 0 ? 1 : 1000;
-    for (int64_t left_ms = timeout_ms; left_ms > 0 && !pending_signal && !has_ended(child);
+    for (int64_t left_ms = timeout_ms; left_ms > 0 && !pending_signal && !process_has_ended(child);
          left_ms = deadline_ms - clock_ms())
         poll(&end, 1, (int)(left_ms < step_ms ? left_ms : step_ms));
     if (end.fd >= 0)
         close(end.fd);
-    return has_ended(child);
+    return process_has_ended(child);
 }
 
 bool process_run(const struct process *process, int *status, struct error *error)

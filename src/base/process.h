@@ -13,8 +13,9 @@ struct process {
     string_list environment; /* changes to ours: NAME=VALUE sets, NAME alone removes */
     const char *input;       /* files for the standard streams; NULL inherits ours */
     const char *output;
-    const char *errors; /* may be the same as `output` */
-    bool has_own_group; /* so that it can be killed with all that it started */
+    const char *errors;    /* may be the same as `output` */
+    int passed, passed_as; /* one more descriptor, and its number in the child, unless that is 0 */
+    bool has_own_group;    /* so that it can be killed with all that it started */
 };
 
 /* The path of the executable that a name stands for, or NULL. */
@@ -27,6 +28,9 @@ bool process_start(const struct process *process, pid_t *child, struct error *er
 
 /* Waits for the end, and returns the status as waitpid gives it. An interrupt is passed on to the child. */
 int process_wait(pid_t child);
+
+/* It still has to be waited for. */
+bool process_has_ended(pid_t child);
 
 /* Whether the child ends within the time. It still has to be waited for. An interrupt cuts the time short. */
 bool process_ends_within(pid_t child, int64_t timeout_ms);

@@ -95,6 +95,25 @@ void text_add_json(struct text *text, const char *string)
     text_add_char(text, '"');
 }
 
+void text_add_html(struct text *text, const char *bytes, size_t length)
+{
+    enum { CONTROL_PICTURES = 0x2400 };
+    const unsigned char *at = (const unsigned char *)bytes;
+    for (const unsigned char *end = at + length; at < end; at++) {
+        size_t multibyte = utf8_length(at);
+        if (multibyte > 0) {
+            text_add_bytes(text, (const char *)at, multibyte);
+            at += multibyte - 1;
+        } else if (*at < ' ' && *at != '\t') {
+            text_add_format(text, "&#%d;", CONTROL_PICTURES + *at);
+        } else if (*at > '~' || *at == '&' || *at == '<' || *at == '>' || *at == '"' || *at == '\'') {
+            text_add_format(text, "&#%d;", *at);
+        } else {
+            text_add_char(text, (char)*at);
+        }
+    }
+}
+
 void text_add_c_literal(struct text *text, const char *bytes, size_t length)
 {
     text_add_char(text, '"');

@@ -8,6 +8,7 @@
 #include "coverage/corpus.h"
 #include "coverage/replay.h"
 #include "coverage/store.h"
+#include "report/html.h"
 #include "report/summary.h"
 
 #include <inttypes.h>
@@ -153,6 +154,11 @@ static bool fuzz(struct run *run)
                 campaign->fuzzer->explain_failure(run->arena, process.errors));
 }
 
+static bool is_finding(const struct run *run, const struct input_row *input, enum finding finding)
+{
+    return string_starts_with(input->path, run->folder.findings[finding]);
+}
+
 static bool measure(struct run *run)
 {
     struct replay replay = {.command = command_of(run, run->builds.measured, true),
@@ -166,19 +172,19 @@ static bool measure(struct run *run)
     fprintf(stderr, "measuring %zu inputs\n", replay.inputs.count);
     if (!replay_run(run->arena, &replay, &run->coverage, run->error))
         return false;
-    for (size_t i = 0; i < run->counts[FINDING_CRASH]; i++)
-        run->unconfirmed_crashes +=
-            run->coverage.inputs.items[run->counts[FINDING_INPUT] + i].outcome != INPUT_CRASHED;
-    /* The fuzzer skips a seed that crashes, and does not report it. */
     string_list crashing = {0}, crashes = {0};
-    for (size_t i = 0; i < run->counts[FINDING_INPUT]; i++)
-        if (run->coverage.inputs.items[i].outcome == INPUT_CRASHED)
-            strings_add(run->arena, &crashing, run->coverage.inputs.items[i].path);
+    LIST_EACH (input, run->coverage.inputs) {
+        /* The fuzzer skips a seed that crashes, and does not report it. */
+        if (input->outcome == INPUT_CRASHED && is_finding(run, input, FINDING_INPUT))
+            strings_add(run->arena, &crashing, input->path);
+        run->unconfirmed_crashes += input->outcome != INPUT_CRASHED && is_finding(run, input, FINDING_CRASH);
+    }
     bool is_kept = campaign_folder_keep(&run->folder, FINDING_CRASH, crashing, run->error) &&
                    corpus_add(run->arena, run->folder.findings[FINDING_CRASH], &crashes, run->error);
     run->counts[FINDING_CRASH] = crashes.count;
     return is_kept &&
-           store_write(path_join(run->arena, run->folder.path, "coverage.db"), &run->coverage, run->error);
+           store_write(path_join(run->arena, run->folder.path, "coverage.db"), &run->coverage, run->error) &&
+           html_write(&run->coverage, path_join(run->arena, run->folder.path, "report"), run->error);
 }
 
 static bool write_summary(const struct run *run)
@@ -220,8 +226,7 @@ static void print_summary(const struct run *run)
         }
         puts(takes_file ? "" : " < FILE");
     }
-    printf("to see each label: finecov report --list %s\n",
-           words_quote(arena, path_join(arena, run->folder.path, "coverage.db"), QUOTING_SHELL));
+    printf("report:  %s\n", path_join(arena, run->folder.path, "report/index.html"));
 }
 
 static bool run_in_folder(struct run *run, string_list seeds)

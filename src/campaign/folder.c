@@ -60,6 +60,15 @@ void campaign_folder_close(struct campaign_folder *folder)
     folder->lock = -1;
 }
 
+/* The copy's name is a hash, so only its time says when it was found. A seed counts as found when it is
+ * copied. */
+static void keep_time(const char *from, const char *to)
+{
+    struct stat status;
+    if (strstr(path_name(from), ",time:") && stat(from, &status) == 0)
+        utimensat(AT_FDCWD, to, (struct timespec[]){status.st_atim, status.st_mtim}, 0);
+}
+
 bool campaign_folder_keep(const struct campaign_folder *folder, enum finding finding, string_list files,
                           struct error *error)
 {
@@ -69,8 +78,10 @@ bool campaign_folder_keep(const struct campaign_folder *folder, enum finding fin
         is_kept = file_read(files.items[i], &contents, error);
         const char *path = string_format(contents.arena, "%s/%016" PRIx64, folder->findings[finding],
                                          hash_bytes(text_string(&contents), contents.length));
-        is_kept = is_kept &&
-                  (file_exists(path) || file_write(path, text_string(&contents), contents.length, error));
+        if (is_kept && !file_exists(path)) {
+            is_kept = file_write(path, text_string(&contents), contents.length, error);
+            keep_time(files.items[i], path);
+        }
         arena_free(contents.arena);
     }
     return is_kept;

@@ -29,7 +29,8 @@ static const char *preprocess_and_check(struct stages *stages, const struct argu
     if (preprocessing.status == 0 && check.status == 0)
         return preprocessed;
     outcome_print(check.status != 0 ? &check : &preprocessing);
-    error_set(error, false, "%s does not compile\nfix what the compiler reports above; its flags go after --",
+    error_set(error, EXIT_FAILED,
+              "%s does not compile\nfix what the compiler reports above; its flags go after --",
               source->word);
     return NULL;
 }
@@ -42,7 +43,7 @@ static enum unit_result run_in(struct stages *stages, const char *path, struct s
         if (argument->input == INPUT_C && (!source || file_is_same(argument->word, path)))
             source = argument;
     if (!source || stages->call.too_hard) {
-        error_set(error, false, source ? "labels cannot be combined with %s" : "it is not %s",
+        error_set(error, EXIT_FAILED, source ? "labels cannot be combined with %s" : "it is not %s",
                   source ? stages->call.too_hard : "a C source file");
         return UNIT_FALLBACK;
     }

@@ -14,6 +14,8 @@
     ROW(MODE, NULL, "--mode", "MODE", "guide or measure (default: FINECOV_MODE, or guide)")                 \
     ROW(TIME, NULL, "--time", "TIME", "how long to fuzz, such as 90s, 10m or 2h (default: 10m)")            \
     ROW(TIMEOUT, NULL, "--timeout", "TIME", "the limit for one input, such as 500ms or 5s (default: 1s)")   \
+    ROW(JOBS, "-j", "--jobs", "N", "how many inputs run at once (default: one for each core)")              \
+    ROW(FRESH, NULL, "--fresh", NULL, "forget the inputs that the coverage file has")                       \
     ROW(FUZZER, NULL, "--fuzzer", "NAME", "afl, for AFL++ (the default)")                                   \
     ROW(STRATEGY, NULL, "--strategy", "NAME", "all fuzzes with every label (the default), plain with none") \
     ROW(ARGUMENTS, NULL, "--args", "WORDS",                                                                 \
@@ -21,6 +23,11 @@
     ROW(NO_PRUNE, NULL, "--no-prune", NULL, "keep infeasible labels, as FINECOV_PRUNE=0 does")              \
     ROW(LIST, NULL, "--list", NULL, "print each label")                                                     \
     ROW(JSON, NULL, "--json", NULL, "print each label, and the counts, as JSON")                            \
+    ROW(FUNCTIONS, NULL, "--functions", NULL, "print every function, not just those that miss most")        \
+    ROW(LCOV, NULL, "--lcov", NULL, "print a tracefile for genhtml, with labels as branches")               \
+    ROW(HTML, NULL, "--html", "PATH", "write pages into this folder")                                       \
+    ROW(FAIL_UNDER, NULL, "--fail-under", "PERCENT",                                                        \
+        "exit with 3 if less of the feasible labels is covered")                                            \
     ROW(NAME, NULL, "--name", "PATH", "the source's name in the log")                                       \
     ROW(REJECTIONS, NULL, "--rejections", "PATH", "the compiler's messages about an earlier attempt")       \
     ROW(HELP, "-h", "--help", NULL, "print this help")
@@ -61,7 +68,7 @@ struct command {
 extern const struct command *const commands[];
 
 extern const struct command command_fuzz, command_labels, command_instrument, command_cover, command_report,
-    command_doctor, command_rewrite;
+    command_diff, command_minimize, command_doctor, command_rewrite;
 
 bool command_has_option(const struct command *command, enum option option);
 

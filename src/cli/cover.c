@@ -1,8 +1,7 @@
 /* finecov cover. */
+#include "base/file.h"
 #include "base/process.h"
-#include "cli/command.h"
-#include "coverage/corpus.h"
-#include "coverage/replay.h"
+#include "cli/measuring.h"
 #include "coverage/store.h"
 #include "report/summary.h"
 
@@ -19,50 +18,60 @@ static bool check_proofs(const struct coverage *coverage, struct error *error)
     return true;
 }
 
+static bool measure_corpus(struct arena *arena, const struct invocation *invocation, struct replay *replay,
+                           struct coverage *coverage, struct error *error)
+{
+    const char *output = invocation->values[OPTION_OUTPUT];
+    bool adds = file_size(output) > 0 && !invocation->values[OPTION_FRESH];
+    if (adds && !store_read(arena, output, coverage, error))
+        return FAIL(error, "%s is damaged\nadd --fresh to replace it", output);
+    if (!replay_run(arena, replay, coverage, error))
+        return false;
+    if (replay->is_other_build)
+        fprintf(stderr,
+                "finecov: %s was of another build or command, so every input was run and it is replaced\n",
+                output);
+    else if (adds)
+        fprintf(stderr, "finecov: new inputs, added to the %zu in %s: %zu\n", replay->known_count, output,
+                coverage->inputs.count - replay->known_count);
+    return true;
+}
+
 static bool run(struct arena *arena, const struct invocation *invocation, struct error *error)
 {
-    if (invocation->rest.count == 0)
-        return FAIL_USAGE(error, "give the program after --\nusage: finecov cover %s",
-                          command_cover.synopsis);
     const char *output = invocation->values[OPTION_OUTPUT];
-    int status = 0;
-    struct replay replay = {.command = invocation->rest, .status = &status};
-    if (!command_duration_ms(invocation, OPTION_TIMEOUT, "1s", &replay.timeout_ms, error) ||
+    struct replay replay;
+    if (!measuring_read(arena, &command_cover, invocation, &replay, error) ||
         !store_check_target(arena, output, error))
         return false;
-    string_list corpora = {0};
-    strings_add_all(arena, &corpora, invocation->inputs);
-    strings_add_all(arena, &corpora, invocation->operands);
-    LIST_EACH (corpus, corpora)
-        if (!corpus_add(arena, *corpus, &replay.inputs, error))
-            return false;
-    if (corpora.count > 0 && replay.inputs.count == 0)
-        return FAIL(error, "there are no inputs in %s\ngive -i a folder with at least one file",
-                    invocation->values[OPTION_INPUTS]);
-
     interrupt_catch();
-    struct coverage coverage;
-    if (!replay_run(arena, &replay, &coverage, error) || !store_write(output, &coverage, error))
+    struct coverage coverage = {0};
+    int status = 0;
+    if (!(replay.inputs.count > 0 ? measure_corpus(arena, invocation, &replay, &coverage, error)
+                                  : replay_suite(arena, replay.command, &coverage, &status, error)) ||
+        !store_write(output, &coverage, error))
         return false;
     summary_print_inputs(&coverage, stdout);
     putchar('\n');
     summary_print_criteria(arena, &coverage, stdout);
     return check_proofs(&coverage, error) &&
-           (status == 0 || FAIL(error, "%s ended with status %d\n%s has what it covered until then",
-                                coverage.program, process_exit_code(status), output));
+           (status == 0 || FAIL(error, "%s ended with status %d\n%s has what it covered", coverage.program,
+                                process_exit_code(status), output));
 }
 
 const struct command command_cover = {
     .name = "cover",
-    .summary = "measure which labels a corpus covers",
-    .synopsis = "[-i CORPUS...] -o FILE.db [--timeout TIME] -- PROGRAM [ARGS]",
+    .summary = "measure which labels a corpus or a test suite covers",
+    .synopsis = "[-i CORPUS...] -o FILE.db [-j N] [--timeout TIME] [--fresh] -- PROGRAM [ARGS]",
     .description =
         "Runs a program that was built with FINECOV_MODE=measure on each input, and writes a coverage file.\n"
         "The input is on stdin, unless an argument has @@, which stands for its file. What an input covers\n"
-        "before it crashes or times out counts.",
+        "before it crashes or times out counts. A second run adds only the new inputs. Without a corpus,\n"
+        "it runs the command once, and measures all that it starts.",
     .examples = "  FINECOV_MODE=measure finecov-cc parser.c -o parser\n"
-                "  finecov cover -i corpus crashes -o parser.db -- ./parser @@",
-    .options = OPTION_BIT(INPUTS) | OPTION_BIT(OUTPUT) | OPTION_BIT(TIMEOUT),
+                "  finecov cover -i corpus crashes -o parser.db -- ./parser @@\n"
+                "  finecov cover -o tests.db -- make check",
+    .options = MEASURING_OPTIONS | OPTION_BIT(FRESH),
     .required_options = OPTION_BIT(OUTPUT),
     .run = run,
 };

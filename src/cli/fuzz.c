@@ -1,11 +1,10 @@
 /* finecov fuzz. */
+#include "base/path.h"
 #include "base/words.h"
 #include "campaign/campaign.h"
 #include "cc/compiler.h"
 #include "cli/command.h"
 #include "unit/settings.h"
-
-#include <string.h>
 
 static bool parse_strategy(const char *name, enum strategy *strategy, struct error *error)
 {
@@ -36,10 +35,7 @@ static bool run(struct arena *arena, const struct invocation *invocation, struct
                                 .sources = invocation->operands,
                                 .flags = invocation->rest,
                                 .seeds = invocation->inputs,
-                                .folder = values[OPTION_OUTPUT]};
-    /* Without the slash that completion leaves, its parent is the folder above it. */
-    while (campaign.folder[1] && string_ends_with(campaign.folder, "/"))
-        campaign.folder = arena_copy(arena, campaign.folder, strlen(campaign.folder) - 1);
+                                .folder = path_without_last_slashes(arena, values[OPTION_OUTPUT])};
     if (values[OPTION_ARGUMENTS])
         words_split(arena, values[OPTION_ARGUMENTS], QUOTING_SHELL, &campaign.arguments);
     int64_t time_ms = 0;
@@ -60,7 +56,8 @@ const struct command command_fuzz = {
     .synopsis = "[-i SEEDS] -o OUT [--time 10m] [OPTIONS] FILE.c... [-- CFLAGS]",
     .description =
         "The files define either main or LLVMFuzzerTestOneInput. OUT gets corpus/, crashes/, hangs/,\n"
-        "coverage.db and summary.json. Ctrl-C ends the fuzzing early, and the same command goes on from\n"
+        "coverage.db, summary.json and report/. Ctrl-C ends the fuzzing early, and the same command goes on "
+        "from\n"
         "the corpus in OUT.",
     .examples = "  finecov fuzz -o out --time 5m parser.c harness.c -- -Iinclude -fsanitize=address\n"
                 "  finecov fuzz -i seeds -o out --args '-d @@' tool.c",

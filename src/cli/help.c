@@ -32,7 +32,7 @@ void help_print_command(const struct command *command)
            command->description);
     for (enum option option = 0; option < OPTION_COUNT; option++)
         if (command_has_option(command, option))
-            printf("  %-18s %s\n", spelling_of(criteria.arena, &option_rows[option]),
+            printf("  %-20s %s\n", spelling_of(criteria.arena, &option_rows[option]),
                    option_rows[option].help);
     criteria_add_help(&criteria);
     if (command_has_option(command, OPTION_CRITERIA))
@@ -86,7 +86,8 @@ void help_print_manual(void)
     criteria_add_help(&criteria);
     puts(".SH CRITERIA\n.EX");
     print_roff(text_string(&criteria));
-    puts(".EE\n.SH EXIT STATUS\n0 when done, also if crashes were found; 1 on failure; 2 on wrong usage.\n"
+    puts(".EE\n.SH EXIT STATUS\n0 when done, also if crashes were found; 1 on failure; 2 on wrong usage; 3 "
+         "if a threshold was missed.\n"
          ".SH SEE ALSO\n.BR finecov\\-cc (1),\nwhose variables these commands read as well.");
     arena_free(criteria.arena);
 }

@@ -61,7 +61,7 @@ static bool run_rewrite(struct arena *arena, const struct invocation *invocation
     enum unit_result result = settings_read(arena, NULL, &settings, error)
                                   ? unit_label(arena, &input, &settings, &unit, error)
                                   : UNIT_FAILED;
-    error->is_usage = result == UNIT_FAILED;
+    error->status = result == UNIT_FAILED ? EXIT_USAGE : EXIT_FAILED;
     if (result != UNIT_LABELLED ||
         !write_unit(arena, &unit, &settings, false, invocation->values[OPTION_OUTPUT], error))
         return false;

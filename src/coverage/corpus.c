@@ -3,6 +3,10 @@
 #include "base/file.h"
 #include "base/path.h"
 
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
 /* The folders that are being listed, so that a link to one of them is not followed for ever. */
 struct ancestry {
     const char *folder;
@@ -12,7 +16,9 @@ struct ancestry {
 static bool is_afl_instance(struct arena *arena, const char *folder)
 {
     return file_is_folder(path_join(arena, folder, "queue")) &&
-           file_exists(path_join(arena, folder, "plot_data"));
+           (file_exists(path_join(arena, folder, "plot_data")) ||
+            file_exists(path_join(arena, folder, "fuzzer_stats")) ||
+            file_is_folder(path_join(arena, folder, "crashes")));
 }
 
 static bool is_findings_folder(const char *name)
@@ -35,7 +41,8 @@ static bool add_folder(struct arena *arena, const struct ancestry *here, string_
     LIST_EACH (entry, entries) {
         if (is_campaign && !is_findings_folder(path_name(*entry)))
             continue;
-        bool is_input = !is_instance && (!is_in_instance || string_starts_with(path_name(*entry), "id"));
+        bool is_input = !is_instance && (!is_in_instance || string_starts_with(path_name(*entry), "id")) &&
+                        !string_equals(path_name(*entry), "HONGGFUZZ.REPORT.TXT");
         if (file_is_regular(*entry) && is_input)
             strings_add(arena, inputs, *entry);
         else if (file_is_folder(*entry) &&
@@ -53,4 +60,54 @@ bool corpus_add(struct arena *arena, const char *path, string_list *inputs, stru
         return FAIL(error, "there is no file or folder %s\ngive -i a folder of inputs", path);
     strings_add(arena, inputs, path);
     return true;
+}
+
+/* After a resume, the true time is the one inside `orig:`. An input from another instance has none. */
+static int64_t time_in_name(const char *name)
+{
+    const char *time = NULL;
+    for (const char *at = strstr(name, ",time:"); at; at = strstr(at + 1, ",time:"))
+        time = at;
+    const char *imported = strstr(name, ",sync:");
+    if (imported && (!time || imported > time))
+        return FOUND_UNKNOWN;
+    int64_t time_ms = time ? strtoll(time + strlen(",time:"), NULL, 10) : strstr(name, ",orig:") ? 0 : -1;
+    return time_ms >= 0 ? time_ms : FOUND_UNKNOWN;
+}
+
+static bool has_afl_name(const char *path)
+{
+    return string_starts_with(path_name(path), "id:");
+}
+
+static int compare_times(const void *left, const void *right)
+{
+    const struct input_row *one = left, *other = right;
+    int order = (one->found_ms > other->found_ms) - (one->found_ms < other->found_ms);
+    return order != 0 ? order : strcmp(one->path, other->path);
+}
+
+void corpus_add_rows(struct arena *arena, string_list paths, struct coverage *coverage)
+{
+    size_t first = coverage->inputs.count;
+    int64_t oldest_ms = 0;
+    LIST_EACH (path, paths) {
+        struct input_row input = {.path = *path, .found_ms = FOUND_UNKNOWN};
+        struct stat status;
+        if (has_afl_name(*path)) {
+            input.found_ms = time_in_name(path_name(*path));
+        } else if (stat(*path, &status) == 0) {
+            input.found_ms = (int64_t)status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1000000;
+            oldest_ms = oldest_ms == 0 || input.found_ms < oldest_ms ? input.found_ms : oldest_ms;
+        }
+        LIST_PUSH(arena, coverage->inputs, input);
+    }
+    coverage->epoch_ms = coverage->epoch_ms ? coverage->epoch_ms : oldest_ms;
+    for (size_t i = first; i < coverage->inputs.count; i++) {
+        struct input_row *input = &coverage->inputs.items[i];
+        if (!has_afl_name(input->path) && input->found_ms != FOUND_UNKNOWN)
+            input->found_ms = input->found_ms > coverage->epoch_ms ? input->found_ms - coverage->epoch_ms : 0;
+    }
+    if (paths.count > 0)
+        qsort(coverage->inputs.items + first, paths.count, sizeof(struct input_row), compare_times);
 }

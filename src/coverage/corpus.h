@@ -3,7 +3,7 @@
 #define FINECOV_COVERAGE_CORPUS_H
 
 #include "base/error.h"
-#include "base/list.h"
+#include "coverage/coverage.h"
 
 /* The file that marks the output folder of `finecov fuzz`. */
 #define CAMPAIGN_MARKER ".finecov-campaign"
@@ -11,5 +11,9 @@
 /* Adds the file, or the files in and below the folder in sorted order, except hidden ones. From the output of
  * AFL++ or of `finecov fuzz` it takes only the inputs. */
 bool corpus_add(struct arena *arena, const char *path, string_list *inputs, struct error *error);
+
+/* Adds a row for each input, in the order in which they were found. AFL++ puts that time in the name; for
+ * other files it is how much younger they are than the oldest. */
+void corpus_add_rows(struct arena *arena, string_list paths, struct coverage *coverage);
 
 #endif

@@ -12,6 +12,39 @@ struct site_row *coverage_add_site(struct arena *arena, struct coverage *coverag
     return kept;
 }
 
+void coverage_credit(struct coverage *coverage, const struct trace *trace, int64_t input)
+{
+    LIST_EACH (entry, trace->sites) {
+        struct site_row *site = entry->site;
+        if (__builtin_add_overflow(site->runs, entry->runs, &site->runs))
+            site->runs = INT64_MAX;
+        site->reaching_inputs += site->last_input != input;
+        site->last_input = input;
+    }
+    const struct input_row *row = &coverage->inputs.items[input - 1];
+    LIST_EACH (index, trace->labels) {
+        struct label_row *label = &coverage->labels.items[*index];
+        const struct input_row *first = coverage_first_input(coverage, label);
+        label->covering_inputs += label->last_input != input;
+        label->last_input = input;
+        if (!first || row->found_ms < first->found_ms || (row->found_ms == first->found_ms && row < first))
+            label->first_input = input;
+    }
+}
+
+const struct input_row *coverage_first_input(const struct coverage *coverage, const struct label_row *label)
+{
+    return label->first_input > 0 ? &coverage->inputs.items[label->first_input - 1] : NULL;
+}
+
+const struct source_row *coverage_source(const struct coverage *coverage, const char *file)
+{
+    LIST_EACH (source, coverage->sources)
+        if (strcmp(source->file, file) == 0)
+            return source;
+    return NULL;
+}
+
 enum status coverage_status(const struct coverage *coverage, const struct label_row *label)
 {
     if (label->covering_inputs > 0)

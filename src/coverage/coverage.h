@@ -20,6 +20,7 @@ struct site_row {
     const char *file, *function, *expression;
     int64_t line;
     int64_t reaching_inputs, runs;
+    int64_t last_input; /* not stored: a site in a header is in many units, but an input counts once */
 };
 
 struct label_row {
@@ -28,29 +29,71 @@ struct label_row {
     struct site_row *site;
     bool always_holds;
     int64_t covering_inputs;
-    int64_t first_input; /* the first that covered it, counting from 1; else 0 */
+    int64_t first_input; /* the earliest found that covers it, counting from 1; else 0 */
+    int64_t last_input;  /* not stored */
 };
 
 enum input_outcome { INPUT_EXITED, INPUT_CRASHED, INPUT_TIMED_OUT, INPUT_OUTCOME_COUNT };
 
+/* It sorts after every time. */
+#define FOUND_UNKNOWN INT64_MAX
+
 struct input_row {
     const char *path;
     enum input_outcome outcome;
+    uint64_t digest; /* of its bytes */
+    int64_t size;
+    int64_t found_ms; /* since fuzzing began */
+};
+
+/* One compilation of a C file. */
+struct unit_row {
+    const char *name;    /* that of its record, which changes with its text and its labels */
+    int64_t first_input; /* that loaded it */
+};
+
+struct source_row {
+    const char *file, *path; /* as labels name it, and absolute */
+    const char *text;        /* as it was compiled; NULL if it had changed or gone by the time of measuring */
 };
 
 struct coverage {
     const char *program;           /* NULL if nothing has been run */
+    uint64_t build;                /* a hash of the program's file and its arguments; 0 for a test suite */
+    int64_t epoch_ms;              /* the time of the oldest file among the first inputs, since 1970 */
     LIST(struct site_row *) sites; /* by number */
     LIST(struct label_row) labels;
     LIST(struct input_row) inputs;
+    LIST(struct unit_row) units;
+    LIST(struct source_row) sources;
+};
+
+struct site_runs {
+    struct site_row *site;
+    uint64_t runs;
+};
+
+/* What one run did. */
+struct trace {
+    LIST(struct site_runs) sites;
+    LIST(uint32_t) labels; /* indexes of those that it covered */
 };
 
 /* Gives the site its number. */
 struct site_row *coverage_add_site(struct arena *arena, struct coverage *coverage, struct site_row site);
 
+/* Counts the trace for an input. Several traces of one input must come one after the other. */
+void coverage_credit(struct coverage *coverage, const struct trace *trace, int64_t input);
+
 /* A label that was called infeasible and is covered all the same counts as covered. */
 enum status coverage_status(const struct coverage *coverage, const struct label_row *label);
 size_t coverage_count_outcome(const struct coverage *coverage, enum input_outcome outcome);
+
+/* NULL if no input covers the label. */
+const struct input_row *coverage_first_input(const struct coverage *coverage, const struct label_row *label);
+
+/* NULL if the file is not known. */
+const struct source_row *coverage_source(const struct coverage *coverage, const char *file);
 
 /* By file and line; labels of one line keep their order. */
 void coverage_sort(struct arena *arena, struct coverage *coverage);

@@ -1,12 +1,11 @@
 #include "coverage/record.h"
 
 #include "base/file.h"
-#include "base/map.h"
 #include "base/path.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -15,112 +14,36 @@
 struct unit_record {
     void *mapping;
     size_t size, site_count, label_count;
-    LIST(size_t) site_ends; /* where each site's labels end */
-    LIST(size_t) rows;      /* for each label, its row in the coverage */
+    const struct layout *layout;
 };
 
 struct record {
-    struct arena *arena;
+    struct catalogue *catalogue;
     const char *folder;
-    struct coverage *coverage;
-    struct map known_files, rows_by_id;
+    DIR *listing;
+    struct map known_files;
     LIST(struct unit_record) units;
-    /* The latest input credited to each site and label. One in a header is in many units, but an input counts
-     * once. */
-    LIST(size_t) last_reaching, last_covering;
 };
 
-struct record *record_open(struct arena *arena, const char *folder, struct coverage *coverage)
+struct record *record_open(const char *folder, struct catalogue *catalogue, struct error *error)
 {
-    struct record *record = ARENA_NEW(arena, struct record);
-    *record = (struct record){.arena = arena,
+    if (!folder_create(folder, error))
+        return NULL;
+    struct record *record = ARENA_NEW(catalogue->arena, struct record);
+    *record = (struct record){.catalogue = catalogue,
                               .folder = folder,
-                              .coverage = coverage,
-                              .known_files.arena = arena,
-                              .rows_by_id.arena = arena};
-    return record;
+                              .listing = opendir(folder),
+                              .known_files.arena = catalogue->arena};
+    if (!record->listing)
+        error_set(error, EXIT_FAILED, "cannot read %s: %s\ntry fewer jobs", folder, strerror(errno));
+    return record->listing ? record : NULL;
 }
 
-static const char *string_at(struct record *record, const json_t *array, size_t index, const char *if_empty)
-{
-    const char *string = json_string_value(json_array_get(array, index));
-    return string && string[0] ? arena_string(record->arena, string) : if_empty;
-}
-
-/* A label in a header may be infeasible in one unit and not in another, where macros differ. */
-static size_t add_row(struct record *record, const struct site_row *place, struct site_row **site,
-                      const json_t *label)
-{
-    enum { ID, CRITERION, VARIANT, PREDICATE, VERDICT };
-    const char *id = string_at(record, label, ID, "");
-    bool always_holds = json_is_true(json_array_get(label, VERDICT));
-    size_t *number = map_slot(&record->rows_by_id, id, strlen(id), sizeof *number);
-    if (*number > 0) {
-        struct label_row *known = &record->coverage->labels.items[*number - 1];
-        *site = known->site;
-        known->reason = json_is_string(json_array_get(label, VERDICT)) ? known->reason : NULL;
-        known->always_holds &= always_holds;
-        return *number - 1;
-    }
-    if (!*site) {
-        *site = coverage_add_site(record->arena, record->coverage, *place);
-        LIST_PUSH(record->arena, record->last_reaching, 0);
-    }
-    struct label_row row = {.id = id,
-                            .criterion = string_at(record, label, CRITERION, ""),
-                            .variant = string_at(record, label, VARIANT, ""),
-                            .predicate = string_at(record, label, PREDICATE, ""),
-                            .reason = string_at(record, label, VERDICT, NULL),
-                            .site = *site,
-                            .always_holds = always_holds};
-    LIST_PUSH(record->arena, record->coverage->labels, row);
-    LIST_PUSH(record->arena, record->last_covering, 0);
-    *number = record->coverage->labels.count;
-    return *number - 1;
-}
-
-static void add_sites(struct record *record, const json_t *sites, struct unit_record *unit)
-{
-    enum { LINE, FILE_NAME, FUNCTION, EXPRESSION, FIRST_LABEL };
-    struct site_row place = {.file = "", .function = ""};
-    for (size_t i = 0; i < json_array_size(sites); i++) {
-        const json_t *site = json_array_get(sites, i);
-        place.line = json_integer_value(json_array_get(site, LINE));
-        place.file = string_at(record, site, FILE_NAME, place.file);
-        place.function = string_at(record, site, FUNCTION, place.function);
-        place.expression = string_at(record, site, EXPRESSION, "");
-        struct site_row *row = NULL;
-        for (size_t j = FIRST_LABEL; j < json_array_size(site); j++) {
-            size_t number = add_row(record, &place, &row, json_array_get(site, j));
-            LIST_PUSH(record->arena, unit->rows, number);
-        }
-        LIST_PUSH(record->arena, unit->site_ends, unit->rows.count);
-    }
-}
-
-static bool read_description(struct record *record, struct unit_record *unit, struct error *error)
-{
-    size_t start = unit->site_count * sizeof(uint64_t) + unit->label_count;
-    json_t *root = json_loadb((const char *)unit->mapping + start, unit->size - start, 0, NULL);
-    json_int_t format = json_integer_value(json_object_get(root, "format"));
-    if (format == RECORD_FORMAT)
-        add_sites(record, json_object_get(root, "sites"), unit);
-    json_decref(root);
-    if (format > RECORD_FORMAT)
-        return FAIL(error,
-                    "the program was built by a newer finecov\nupgrade finecov, or build the program again");
-    return (unit->site_ends.count == unit->site_count && unit->rows.count == unit->label_count) ||
-           FAIL(
-               error,
-               "the program damaged the record of its labels\nlook for a wild write with -fsanitize=address");
-}
-
-/* Sets the counts from the file's name. False if the file is not complete: its writer was killed, or is at
- * work. */
-static bool is_complete(const char *path, struct unit_record *unit)
+/* Sets the counts from the file's name. False if it is not the name of a record. */
+static bool read_name(const char *name, struct unit_record *unit)
 {
     size_t numbers[3] = {0};
-    const char *at = strchr(path_name(path), '-');
+    const char *at = strchr(name, '-');
     for (size_t i = 0; i < COUNT_OF(numbers) && at && *at == '-'; i++) {
         char *end = NULL;
         numbers[i] = (uint32_t)strtoul(at + 1, &end, 10);
@@ -129,84 +52,114 @@ static bool is_complete(const char *path, struct unit_record *unit)
     *unit = (struct unit_record){.site_count = numbers[0],
                                  .label_count = numbers[1],
                                  .size = numbers[0] * sizeof(uint64_t) + numbers[1] + numbers[2]};
-    return numbers[2] > 0 && file_size(path) == unit->size;
+    return numbers[2] > 0;
 }
 
-static bool add_unit(struct record *record, const char *path, struct error *error)
+/* Each of these returns 0 or an errno value. */
+
+static int try_room(const struct record *record, size_t size)
+{
+    int descriptor = openat(dirfd(record->listing), ".room", O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (descriptor < 0)
+        return errno;
+    int cause = posix_fallocate(descriptor, 0, (off_t)size);
+    close(descriptor);
+    unlinkat(dirfd(record->listing), ".room", 0);
+    return cause;
+}
+
+/* Leaves `mapping` NULL if the file is not complete: its writer was killed, or is at work, or found no room.
+ * The space is claimed first, so that a full disk is an error here and not a crash or a gap in the counts. */
+static int map_unit(struct record *record, const char *name, struct unit_record *unit)
+{
+    int descriptor = openat(dirfd(record->listing), name, O_RDWR | O_CLOEXEC), cause = 0;
+    if (descriptor < 0)
+        return errno;
+    bool is_complete = lseek(descriptor, 0, SEEK_END) == (off_t)unit->size;
+    if (!is_complete)
+        cause = try_room(record, unit->size);
+    else if (fallocate(descriptor, 0, 0, (off_t)unit->size) != 0 && errno != EOPNOTSUPP)
+        cause = errno;
+    else
+        unit->mapping = mmap(NULL, unit->size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+    cause = unit->mapping == MAP_FAILED ? errno : cause;
+    close(descriptor);
+    return cause;
+}
+
+static bool add_unit(struct record *record, const char *name, int64_t input, struct error *error)
 {
     struct unit_record unit;
-    if (map_find(&record->known_files, path, strlen(path)) || !is_complete(path, &unit))
+    if (map_find(&record->known_files, name, strlen(name)) || !read_name(name, &unit))
         return true;
-    map_slot(&record->known_files, path, strlen(path), 1);
-    int descriptor = open(path, O_RDWR | O_CLOEXEC);
-    unit.mapping = descriptor < 0 ? MAP_FAILED
-                                  : mmap(NULL, unit.size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
-    int cause = errno;
-    if (descriptor >= 0)
-        close(descriptor);
-    if (unit.mapping == MAP_FAILED)
-        return FAIL(error, "cannot map %s: %s\nset TMPDIR to a local folder", path, strerror(cause));
-    bool is_read = read_description(record, &unit, error);
-    LIST_PUSH(record->arena, record->units, unit);
+    int cause = map_unit(record, name, &unit);
+    if (cause != 0)
+        return FAIL(error, "cannot keep the counts in %s: %s\nset TMPDIR to a local folder with room",
+                    record->folder, strerror(cause));
+    if (!unit.mapping)
+        return true;
+    map_slot(&record->known_files, name, strlen(name), 1);
+    size_t start = unit.site_count * sizeof(uint64_t) + unit.label_count;
+    unit.layout = catalogue_add(record->catalogue, name, (const char *)unit.mapping + start,
+                                unit.size - start, input, error);
+    LIST_PUSH(record->catalogue->arena, record->units, unit);
+    return unit.layout && ((unit.layout->site_ends.count == unit.site_count &&
+                            unit.layout->rows.count == unit.label_count) ||
+                           FAIL(error, "the program damaged the record of its labels\nlook for a wild write "
+                                       "with -fsanitize=address"));
+}
+
+/* In the order of their names, so that the rows do not depend on the file system. */
+static bool add_units(struct record *record, int64_t input, struct error *error)
+{
+    size_t count = 0;
+    rewinddir(record->listing);
+    for (const struct dirent *entry = readdir(record->listing); entry; entry = readdir(record->listing))
+        count += entry->d_name[0] != '.';
+    if (count == record->units.count)
+        return true;
+    struct arena *scratch = arena_new();
+    string_list paths = {0};
+    bool is_read = folder_list(scratch, record->folder, &paths, error);
+    for (size_t i = 0; i < paths.count && is_read; i++)
+        is_read = add_unit(record, path_name(paths.items[i]), input, error);
+    arena_free(scratch);
     return is_read;
 }
 
-static void credit_site(struct record *record, struct site_row *site, uint64_t runs)
+static void take_unit(struct arena *arena, const struct unit_record *unit, struct trace *trace)
 {
-    size_t input = record->coverage->inputs.count, *last = &record->last_reaching.items[site->number - 1];
-    if (__builtin_add_overflow(site->runs, runs, &site->runs))
-        site->runs = INT64_MAX;
-    site->reaching_inputs += *last != input;
-    *last = input;
-}
-
-static void credit_label(struct record *record, size_t number)
-{
-    size_t input = record->coverage->inputs.count, *last = &record->last_covering.items[number];
-    struct label_row *row = &record->coverage->labels.items[number];
-    row->covering_inputs += *last != input;
-    *last = input;
-    if (row->first_input == 0)
-        row->first_input = (int64_t)input;
-}
-
-static void collect_unit(struct record *record, const struct unit_record *unit)
-{
+    const struct layout *layout = unit->layout;
     uint64_t *runs = unit->mapping;
     unsigned char *hits = (unsigned char *)(runs + unit->site_count);
     for (size_t site = 0; site < unit->site_count; site++) {
         if (runs[site] == 0)
             continue;
-        const struct site_row *credited = NULL;
-        for (size_t label = site > 0 ? unit->site_ends.items[site - 1] : 0;
-             label < unit->site_ends.items[site]; label++) {
-            struct site_row *row = record->coverage->labels.items[unit->rows.items[label]].site;
-            if (row != credited)
-                credit_site(record, row, runs[site]);
-            credited = row;
+        uint32_t first = site > 0 ? layout->site_ends.items[site - 1] : 0;
+        for (uint32_t label = first; label < layout->site_ends.items[site]; label++) {
+            if (label == first || layout->sites.items[label] != layout->sites.items[label - 1])
+                LIST_PUSH(arena, trace->sites, (struct site_runs){layout->sites.items[label], runs[site]});
             if (hits[label])
-                credit_label(record, unit->rows.items[label]);
+                LIST_PUSH(arena, trace->labels, layout->rows.items[label]);
             hits[label] = 0;
         }
         runs[site] = 0;
     }
 }
 
-bool record_collect(struct record *record, struct error *error)
+bool record_take(struct record *record, int64_t input, struct trace *trace, struct error *error)
 {
-    struct arena *scratch = arena_new();
-    string_list paths = {0};
-    bool is_read = folder_list(scratch, record->folder, &paths, error);
-    for (size_t i = 0; i < paths.count && is_read; i++)
-        is_read = add_unit(record, paths.items[i], error);
-    arena_free(scratch);
-    for (size_t i = 0; i < record->units.count && is_read; i++)
-        collect_unit(record, &record->units.items[i]);
-    return is_read;
+    trace->sites.count = trace->labels.count = 0;
+    if (!add_units(record, input, error))
+        return false;
+    LIST_EACH (unit, record->units)
+        take_unit(record->catalogue->arena, unit, trace);
+    return true;
 }
 
 void record_close(struct record *record)
 {
     LIST_EACH (unit, record->units)
         munmap(unit->mapping, unit->size);
+    closedir(record->listing);
 }

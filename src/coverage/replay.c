@@ -1,152 +1,219 @@
 #include "coverage/replay.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/path.h"
 #include "base/process.h"
-#include "coverage/record.h"
+#include "coverage/corpus.h"
+#include "coverage/pool.h"
 
-#include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-/* So that a sanitizer's report counts as a crash, and is quick. The user's own options take the place of
- * these. */
-static const char *const sanitizer_variables[] = {"ASAN_OPTIONS", "UBSAN_OPTIONS", "MSAN_OPTIONS"};
-static const char sanitizer_options[] = "halt_on_error=1:abort_on_error=1:detect_leaks=0:symbolize=0";
+static const char rebuild_cure[] =
+    "the program holds no labels, so it was probably not built for measuring\n"
+    "rebuild it from clean with CC=finecov-cc FINECOV_MODE=measure, then run this again";
 
-static struct process describe_process(struct arena *arena, const struct replay *replay, const char *input,
-                                       const char *record_folder)
+struct job {
+    struct arena *arena;
+    struct replay *replay;
+    struct coverage *coverage;
+    struct pool pool;
+    struct error *error;
+};
+
+/* The rows of one content that no file of this corpus has been matched with yet. */
+struct matches {
+    number_list numbers;
+    size_t taken;
+};
+
+/* Returns the inputs that the coverage lacks. A known one is found by its bytes, since fuzzers rename files.
+ */
+static string_list leave_out_known(struct job *job)
 {
-    struct process process = {.input = input, .output = "/dev/null", .has_own_group = true};
-    LIST_EACH (word, replay->command) {
-        const char *mark = word == replay->command.items ? NULL : strstr(*word, "@@");
-        strings_add(arena, &process.arguments,
-                    mark ? string_format(arena, "%.*s%s%s", (int)(mark - *word), *word, input, mark + 2)
-                         : *word);
-        if (mark)
-            process.input = "/dev/null";
+    struct coverage *coverage = job->coverage;
+    struct text bytes = {.arena = arena_new()};
+    struct map known = {.arena = bytes.arena};
+    for (size_t i = 0; i < coverage->inputs.count; i++) {
+        uint64_t digest = coverage->inputs.items[i].digest;
+        struct matches *matches = map_slot(&known, &digest, sizeof digest, sizeof *matches);
+        LIST_PUSH(known.arena, matches->numbers, (int64_t)i + 1);
     }
-    strings_add(arena, &process.environment, string_format(arena, "FINECOV_RECORD=%s", record_folder));
-    for (size_t i = 0; i < COUNT_OF(sanitizer_variables); i++)
-        if (!getenv(sanitizer_variables[i]))
-            strings_add(arena, &process.environment,
-                        string_format(arena, "%s=%s", sanitizer_variables[i], sanitizer_options));
-    return process;
-}
-
-static bool run_once(const struct process *process, int64_t timeout_ms, enum input_outcome *outcome,
-                     struct error *error)
-{
-    pid_t child = 0;
-    if (!process_start(process, &child, error))
-        return false;
-    bool has_ended = process_ends_within(child, timeout_ms);
-    /* Also what it left running, which would be credited to the next input. */
-    kill(-child, SIGKILL);
-    kill(child, SIGKILL);
-    int status = process_wait(child);
-    *outcome = !has_ended ? INPUT_TIMED_OUT : WIFSIGNALED(status) ? INPUT_CRASHED : INPUT_EXITED;
-    return !interrupt_is_pending() || FAIL(error, "interrupted");
-}
-
-static void show_progress(size_t done, size_t total)
-{
-    if (!isatty(STDERR_FILENO))
-        return;
-    if (done == total)
-        fputs("\r\033[K", stderr);
-    else if (done % 32 == 0)
-        fprintf(stderr, "\rmeasuring: %zu of %zu inputs", done, total);
-}
-
-/* The program gets a copy. It keeps the extension, from which some programs take the format. */
-static bool run_input(const struct replay *replay, const char *folder, const char *errors,
-                      struct input_row *input, struct error *error)
-{
-    enum { LONGEST_EXTENSION = 8 };
-    struct arena *scratch = arena_new();
-    const char *extension = path_extension(input->path);
-    const char *copy =
-        string_format(scratch, "%s/input%s", folder, strlen(extension) <= LONGEST_EXTENSION ? extension : "");
-    struct process process = describe_process(scratch, replay, copy, path_join(scratch, folder, "record"));
-    process.errors = errors;
-    bool has_run =
-        file_copy(input->path, copy, error) && run_once(&process, replay->timeout_ms, &input->outcome, error);
-    arena_free(scratch);
-    return has_run;
-}
-
-static bool run_suite(struct arena *arena, const struct replay *replay, const char *record_folder,
-                      struct input_row *input, struct error *error)
-{
-    struct process process = {0};
-    strings_add_all(arena, &process.arguments, replay->command);
-    strings_add(arena, &process.environment, string_format(arena, "FINECOV_RECORD=%s", record_folder));
-    if (!process_run(&process, replay->status, error))
-        return false;
-    input->outcome = WIFSIGNALED(*replay->status) ? INPUT_CRASHED : INPUT_EXITED;
-    return !interrupt_is_pending() || FAIL(error, "interrupted");
-}
-
-static bool run_all(struct arena *arena, const struct replay *replay, const char *folder,
-                    struct coverage *coverage, struct error *error)
-{
-    const char *record_folder = path_join(arena, folder, "record");
-    struct record *record = record_open(arena, record_folder, coverage);
-    bool is_going = folder_create(record_folder, error);
-    if (is_going && replay->inputs.count == 0) {
-        LIST_PUSH(arena, coverage->inputs, (struct input_row){.path = replay->command.items[0]});
-        is_going = run_suite(arena, replay, record_folder, coverage->inputs.items, error) &&
-                   record_collect(record, error);
+    string_list unknown = {0};
+    LIST_EACH (path, job->replay->inputs) {
+        struct error ignored;
+        bytes.length = 0;
+        bool is_read = file_read(*path, &bytes, &ignored);
+        uint64_t digest = hash_bytes(text_string(&bytes), bytes.length);
+        struct matches *matches = is_read ? map_find(&known, &digest, sizeof digest) : NULL;
+        if (matches && matches->taken < matches->numbers.count)
+            coverage->inputs.items[matches->numbers.items[matches->taken++] - 1].path = *path;
+        else
+            strings_add(job->arena, &unknown, *path);
     }
-    for (size_t i = 0; i < replay->inputs.count && is_going; i++) {
-        struct input_row input = {.path = replay->inputs.items[i]};
-        is_going = run_input(replay, folder, "/dev/null", &input, error);
-        LIST_PUSH(arena, coverage->inputs, input);
-        is_going = is_going && record_collect(record, error);
-        show_progress(is_going ? i + 1 : replay->inputs.count, replay->inputs.count);
-    }
-    record_close(record);
-    return is_going;
+    arena_free(bytes.arena);
+    return unknown;
 }
 
-static bool explain_silence(struct arena *arena, const struct replay *replay, const char *folder,
-                            struct error *error)
+/* Libraries are not in the program's own file. So the inputs that first loaded each unit run again, and must
+ * load the same ones. Where such an input is gone, another may do. */
+static bool check_build(struct job *job, bool *is_same)
 {
-    const char *program = replay->command.items[0], *errors = path_join(arena, folder, "errors");
-    if (replay->inputs.count > 0 &&
-        !run_input(replay, folder, errors, &(struct input_row){.path = replay->inputs.items[0]}, error))
+    struct coverage probed = {0};
+    struct catalogue catalogue = catalogue_start(job->arena, &probed);
+    struct pool pool = job->pool;
+    pool.catalogue = &catalogue;
+    number_list numbers = {0};
+    string_list paths = {0};
+    LIST_EACH (unit, job->coverage->units) {
+        const char *path = job->coverage->inputs.items[unit->first_input - 1].path;
+        path = file_is_regular(path) ? path : job->replay->inputs.items[0];
+        if (strings_contain(paths, path))
+            continue;
+        strings_add(job->arena, &paths, path);
+        LIST_PUSH(job->arena, probed.inputs, (struct input_row){.path = path});
+        LIST_PUSH(job->arena, numbers, (int64_t)paths.count);
+    }
+    if (!pool_run(&pool, numbers, job->error))
         return false;
-    const char *last_words = file_size(errors) < 4096 ? file_tail(arena, errors, 1) : "";
+    *is_same = probed.units.count <= job->coverage->units.count;
+    LIST_EACH (unit, job->coverage->units)
+        *is_same &= catalogue_has_loaded(&catalogue, unit->name);
+    return true;
+}
+
+static void credit(void *context, const struct runner *runner)
+{
+    const struct job *job = context;
+    coverage_credit(job->coverage, &runner->before_fork, runner->input);
+    coverage_credit(job->coverage, &runner->trace, runner->input);
+    if (job->replay->observe)
+        job->replay->observe(job->replay->context, job->coverage, runner);
+}
+
+static void drop_vanished(struct arena *arena, struct coverage *coverage)
+{
+    int64_t *numbers = ARENA_ARRAY(arena, int64_t, coverage->inputs.count + 1), count = 0;
+    for (size_t i = 0; i < coverage->inputs.count; i++) {
+        if (coverage->inputs.items[i].size < 0)
+            continue;
+        coverage->inputs.items[count++] = coverage->inputs.items[i];
+        numbers[i + 1] = count;
+    }
+    coverage->inputs.count = (size_t)count;
+    LIST_EACH (label, coverage->labels)
+        label->first_input = numbers[label->first_input];
+    LIST_EACH (unit, coverage->units)
+        unit->first_input = numbers[unit->first_input];
+}
+
+static bool explain_silence(struct job *job)
+{
+    struct pool pool = job->pool;
+    pool.finish = NULL;
+    pool.errors = path_join(job->arena, pool.folder, "errors");
+    if (!pool_run(&pool, (number_list){&(int64_t){1}, 1, 0}, job->error))
+        return false;
+    const char *last_words = file_size(pool.errors) < 4096 ? file_tail(job->arena, pool.errors, 1) : "";
     if (strstr(last_words, "error while loading shared libraries"))
-        return FAIL(error, "%s\nset LD_LIBRARY_PATH to the folder of that library", last_words);
-    return FAIL(error,
-                "no coverage was recorded by %s on any of %zu inputs\n"
-                "the program holds no labels, so it was probably not built for measuring\n"
-                "rebuild it from clean with CC=finecov-cc FINECOV_MODE=measure, then run this again",
-                program, replay->inputs.count);
+        return FAIL(job->error, "%s\nset LD_LIBRARY_PATH to the folder of that library", last_words);
+    if (strstr(last_words, "symbol lookup error"))
+        return FAIL(job->error, "%s\nif the program does not need that symbol, set LD_BIND_LAZY=1",
+                    last_words);
+    return FAIL(job->error, "no coverage was recorded by %s on any of %zu inputs\n%s", job->coverage->program,
+                job->replay->inputs.count, rebuild_cure);
 }
 
-bool replay_run(struct arena *arena, const struct replay *replay, struct coverage *coverage,
-                struct error *error)
+static bool run(struct job *job)
 {
-    const char *program = replay->command.items[0];
-    *coverage = (struct coverage){.program = program};
-    if (!process_find(arena, program))
-        return FAIL(error, "cannot find the program %s\n%s", program,
-                    file_exists(program) && !strchr(program, '/')
-                        ? "write ./ before its name"
-                        : "check the path, and that it is executable");
+    struct replay *replay = job->replay;
+    struct coverage *coverage = job->coverage;
+    bool is_same = coverage->program && coverage->build == job->pool.program->build;
+    string_list paths = is_same ? leave_out_known(job) : replay->inputs;
+    if (is_same && !check_build(job, &is_same))
+        return false;
+    replay->is_other_build = coverage->program && !is_same;
+    if (!is_same) {
+        *coverage = (struct coverage){.build = job->pool.program->build};
+        paths = replay->inputs;
+    }
+    coverage->program = replay->command.items[0];
+    replay->known_count = coverage->inputs.count;
+    corpus_add_rows(job->arena, paths, coverage);
+    number_list numbers = {0};
+    for (size_t i = replay->known_count; i < coverage->inputs.count; i++)
+        LIST_PUSH(job->arena, numbers, (int64_t)i + 1);
+    struct catalogue catalogue = catalogue_start(job->arena, coverage);
+    job->pool.catalogue = &catalogue;
+    job->pool.finish = credit;
+    job->pool.context = job;
+    bool is_done =
+        pool_run(&job->pool, numbers, job->error) && (coverage->labels.count > 0 || explain_silence(job));
+    job->pool.catalogue = NULL;
+    return is_done;
+}
+
+bool replay_run(struct arena *arena, struct replay *replay, struct coverage *coverage, struct error *error)
+{
+    struct program program;
+    if (!program_inspect(arena, replay->command, false, &program, error))
+        return false;
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     const char *folder = folder_temporary(arena, error);
     if (!folder)
         return false;
-    bool is_done = run_all(arena, replay, folder, coverage, error) &&
-                   (coverage->labels.count > 0 || explain_silence(arena, replay, folder, error));
+    struct pool pool = {.program = &program,
+                        .folder = folder,
+                        .timeout_ms = replay->timeout_ms,
+                        .jobs = replay->jobs ? replay->jobs : 1};
+    bool is_done = run(&(struct job){arena, replay, coverage, pool, error});
+    folder_remove(folder);
+    /* An observer knows inputs and labels by their places. */
+    if (is_done && !replay->observe) {
+        drop_vanished(arena, coverage);
+        coverage_sort(arena, coverage);
+    }
+    return is_done;
+}
+
+static bool run_suite(struct arena *arena, const struct program *program, const char *folder,
+                      struct coverage *coverage, int *status, struct error *error)
+{
+    struct catalogue catalogue = catalogue_start(arena, coverage);
+    struct record *record = record_open(folder, &catalogue, error);
+    if (!record)
+        return false;
+    struct process process = {.arguments = program->command};
+    strings_add(arena, &process.environment, string_format(arena, "FINECOV_RECORD=%s", folder));
+    struct trace trace = {0};
+    bool is_done = process_run(&process, status, error) &&
+                   (!interrupt_is_pending() || FAIL(error, "interrupted")) &&
+                   record_take(record, 1, &trace, error);
+    record_close(record);
+    LIST_PUSH(arena, coverage->inputs,
+              (struct input_row){.path = coverage->program,
+                                 .outcome = WIFSIGNALED(*status) ? INPUT_CRASHED : INPUT_EXITED});
+    coverage_credit(coverage, &trace, 1);
+    return is_done && (coverage->labels.count > 0 ||
+                       FAIL(error, "no coverage was recorded by %s\n%s", coverage->program, rebuild_cure));
+}
+
+bool replay_suite(struct arena *arena, string_list command, struct coverage *coverage, int *status,
+                  struct error *error)
+{
+    struct text words = {.arena = arena};
+    LIST_EACH (word, command)
+        text_add_format(&words, "%s%s", word == command.items ? "" : " ", *word);
+    *coverage = (struct coverage){.program = text_string(&words)};
+    struct program program;
+    const char *folder =
+        program_inspect(arena, command, true, &program, error) ? folder_temporary(arena, error) : NULL;
+    if (!folder)
+        return false;
+    bool is_done = run_suite(arena, &program, folder, coverage, status, error);
     folder_remove(folder);
     coverage_sort(arena, coverage);
     return is_done;

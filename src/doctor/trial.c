@@ -157,7 +157,7 @@ static struct verdict try_measuring(struct bench *bench)
 {
     struct replay replay = {
         .command = {&bench->program, 1, 0}, .inputs = {bench->inputs, 1, 0}, .timeout_ms = 10000};
-    struct coverage coverage;
+    struct coverage coverage = {0};
     if (!build(bench, "measure", false) || !replay_run(bench->arena, &replay, &coverage, &bench->error))
         return verdict(bench, VERDICT_FAILS, bench->error.message);
     /* `size != 2` is false. The label of `a > 0 || b > 0` is not asked for, since a sanitizer may forbid it.

@@ -4,8 +4,6 @@
 
 #include <inttypes.h>
 
-enum { JSON_FORMAT = 1 };
-
 void listing_print_text(const struct coverage *coverage, FILE *stream)
 {
     LIST_EACH (label, coverage->labels) {
@@ -51,23 +49,33 @@ static void add_label(struct text *json, const struct coverage *coverage, const 
                         ", \"covering_inputs\": %" PRId64 ", \"reaching_inputs\": %" PRId64
                         ", \"site_runs\": %" PRId64,
                         label->covering_inputs, label->site->reaching_inputs, label->site->runs);
-    if (label->first_input > 0 && (uint64_t)label->first_input <= coverage->inputs.count) {
+    const struct input_row *first = coverage_first_input(coverage, label);
+    if (first) {
         text_add(json, ", \"first_input\": ");
-        text_add_json(json, coverage->inputs.items[label->first_input - 1].path);
+        text_add_json(json, first->path);
     }
+    if (first && first->found_ms != FOUND_UNKNOWN)
+        text_add_format(json, ", \"found_ms\": %" PRId64, first->found_ms);
     text_add(json, "}");
 }
 
-void listing_print_json(const struct coverage *coverage, const char *members, FILE *stream)
+void listing_print_json_array(const struct coverage *coverage, FILE *stream)
 {
     struct text line = {.arena = arena_new()};
-    fprintf(stream, "{\"format\": %d, %s, \"labels\": [", JSON_FORMAT, members);
+    fputc('[', stream);
     LIST_EACH (label, coverage->labels) {
         line.length = 0;
         text_add(&line, label == coverage->labels.items ? "\n" : ",\n");
         add_label(&line, coverage, label);
         fputs(text_string(&line), stream);
     }
-    fputs("\n]}\n", stream);
+    fputs("\n]", stream);
     arena_free(line.arena);
+}
+
+void listing_print_json(const struct coverage *coverage, const char *members, FILE *stream)
+{
+    fprintf(stream, "{\"format\": %d, %s, \"labels\": ", LISTING_FORMAT, members);
+    listing_print_json_array(coverage, stream);
+    fputs("}\n", stream);
 }

@@ -1,7 +1,9 @@
 #include "rewrite/measure.h"
 
 #include "base/embedded.h"
+#include "base/file.h"
 #include "base/hash.h"
+#include "base/path.h"
 #include "coverage/record.h"
 #include "label/describe.h"
 
@@ -42,10 +44,44 @@ static void describe_site(const struct source *source, const struct site *site, 
     arena_free(scratch);
 }
 
+/* Without the line markers, which may name temporary files. */
+static uint64_t hash_tokens(const struct source *source)
+{
+    uint64_t hash = 0;
+    LIST_EACH (token, source->tokens)
+        hash = hash_pair(hash, hash_bytes(source->text.bytes + token->offset, token->length));
+    return hash;
+}
+
+/* A path is in hexadecimal, since JSON cannot hold bytes that are not UTF-8. */
+static void describe_sources(const struct source *source, site_list sites, struct text *json)
+{
+    struct arena *scratch = arena_new();
+    bool *is_described = ARENA_ARRAY(scratch, bool, source->files.count);
+    LIST_EACH (site, sites) {
+        uint32_t file = source->tokens.items[site_anchor((*site)->node, (*site)->capture)].file;
+        if (is_described[file])
+            continue;
+        is_described[file] = true;
+        const char *path = path_absolute(scratch, source->files.items[file].name);
+        text_add(json, site == sites.items ? "[" : ",[");
+        text_add_json(json, (*site)->file);
+        text_add(json, ",\"");
+        for (const char *at = path; *at; at++)
+            text_add_format(json, "%02x", (unsigned char)*at);
+        text_add_format(json, "\",\"%" PRIx64 "\"]",
+                        hash_string(file_is_regular(path) ? file_read_or_empty(scratch, path) : ""));
+    }
+    arena_free(scratch);
+}
+
 struct measure measure_prepare(struct arena *arena, const struct source *source, site_list sites)
 {
     struct measure measure = {.site_count = sites.count, .description.arena = arena};
-    text_add_format(&measure.description, "{\"format\":%d,\"sites\":[\n", RECORD_FORMAT);
+    text_add_format(&measure.description, "{\"format\":%d,\"text\":\"%" PRIx64 "\",\"sources\":[",
+                    RECORD_FORMAT, hash_tokens(source));
+    describe_sources(source, sites, &measure.description);
+    text_add(&measure.description, "],\"sites\":[\n");
     for (size_t i = 0; i < sites.count; i++) {
         describe_site(source, sites.items[i], i > 0 ? sites.items[i - 1] : NULL, &measure.description);
         measure.label_count += sites.items[i]->labels.count;
@@ -67,6 +103,9 @@ void measure_add_runtime(const struct measure *measure, const struct dialect *di
         description->length);
     text_add(output, system_calls[dialect->architecture]);
     text_add(output, embedded_measure);
+    /* ThreadSanitizer has to see a fork, and does not see this one. */
+    if (!dialect->checks_threads)
+        text_add(output, embedded_server);
 }
 
 void measure_add_description(const struct measure *measure, struct text *output)

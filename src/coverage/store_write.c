@@ -7,8 +7,11 @@
 #include <unistd.h>
 
 static const char schema[] =
-    "CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);"
-    "CREATE TABLE inputs (number INTEGER PRIMARY KEY, path TEXT NOT NULL, outcome TEXT NOT NULL);"
+    "CREATE TABLE run (program TEXT NOT NULL, build INTEGER NOT NULL, epoch_ms INTEGER NOT NULL);"
+    "CREATE TABLE units (name TEXT NOT NULL, first_input INTEGER NOT NULL REFERENCES inputs);"
+    "CREATE TABLE sources (file TEXT NOT NULL, path TEXT NOT NULL, text TEXT);"
+    "CREATE TABLE inputs (number INTEGER PRIMARY KEY, path TEXT NOT NULL, outcome TEXT NOT NULL,"
+    " digest INTEGER NOT NULL, size INTEGER NOT NULL, found_ms INTEGER);"
     "CREATE TABLE sites (number INTEGER PRIMARY KEY, file TEXT NOT NULL, function TEXT NOT NULL,"
     " expression TEXT NOT NULL, line INTEGER NOT NULL, reaching_inputs INTEGER NOT NULL,"
     " runs INTEGER NOT NULL, fewest_covering INTEGER);"
@@ -31,9 +34,27 @@ static bool insert(sqlite3_stmt *statement, const char *const *strings, size_t s
     return sqlite3_step(statement) == SQLITE_DONE && sqlite3_reset(statement) == SQLITE_OK;
 }
 
-static bool fill_facts(sqlite3_stmt *statement, const struct coverage *coverage)
+static bool fill_run(sqlite3_stmt *statement, const struct coverage *coverage)
 {
-    return insert(statement, (const char *[]){"program", coverage->program}, 2, NULL, 0);
+    return insert(statement, &coverage->program, 1, (int64_t[]){(int64_t)coverage->build, coverage->epoch_ms},
+                  2);
+}
+
+static bool fill_units(sqlite3_stmt *statement, const struct coverage *coverage)
+{
+    bool is_filled = true;
+    LIST_EACH (unit, coverage->units)
+        is_filled = is_filled && insert(statement, &unit->name, 1, &unit->first_input, 1);
+    return is_filled;
+}
+
+static bool fill_sources(sqlite3_stmt *statement, const struct coverage *coverage)
+{
+    bool is_filled = true;
+    LIST_EACH (source, coverage->sources)
+        is_filled = is_filled &&
+                    insert(statement, (const char *[]){source->file, source->path, source->text}, 3, NULL, 0);
+    return is_filled;
 }
 
 static bool fill_inputs(sqlite3_stmt *statement, const struct coverage *coverage)
@@ -41,7 +62,9 @@ static bool fill_inputs(sqlite3_stmt *statement, const struct coverage *coverage
     bool is_filled = true;
     LIST_EACH (input, coverage->inputs) {
         const char *strings[] = {input->path, input_outcome_name(input->outcome)};
-        is_filled = is_filled && insert(statement, strings, COUNT_OF(strings), NULL, 0);
+        int64_t numbers[] = {(int64_t)input->digest, input->size,
+                             input->found_ms == FOUND_UNKNOWN ? -1 : input->found_ms};
+        is_filled = is_filled && insert(statement, strings, COUNT_OF(strings), numbers, COUNT_OF(numbers));
     }
     return is_filled;
 }
@@ -83,8 +106,10 @@ static const struct {
     const char *sql;
     bool (*fill)(sqlite3_stmt *statement, const struct coverage *coverage);
 } tables[] = {
-    {"INSERT INTO facts VALUES (?, ?)", fill_facts},
-    {"INSERT INTO inputs VALUES (NULL, ?, ?)", fill_inputs},
+    {"INSERT INTO run VALUES (?, ?, ?)", fill_run},
+    {"INSERT INTO units VALUES (?, ?)", fill_units},
+    {"INSERT INTO sources VALUES (?, ?, ?)", fill_sources},
+    {"INSERT INTO inputs VALUES (NULL, ?, ?, ?, ?, nullif(?, -1))", fill_inputs},
     {"INSERT INTO sites VALUES (NULL, ?, ?, ?, ?, ?, ?, nullif(?, -1))", fill_sites},
     {"INSERT INTO labels VALUES (?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0))", fill_labels},
 };
@@ -113,7 +138,7 @@ bool store_write(const char *path, const struct coverage *coverage, struct error
     unsigned char *bytes = NULL;
     if (sqlite3_open(":memory:", &database) == SQLITE_OK && fill(database, coverage))
         bytes = sqlite3_serialize(database, "main", &size, 0);
-    bool is_written = bytes ? file_write(path, (const char *)bytes, (size_t)size, error)
+    bool is_written = bytes ? file_write_durably(path, (const char *)bytes, (size_t)size, error)
                             : FAIL(error, "cannot make %s: %s", path, sqlite3_errmsg(database));
     sqlite3_free(bytes);
     sqlite3_close(database);
@@ -130,109 +155,4 @@ bool store_check_target(struct arena *arena, const char *path, struct error *err
     bool is_ours = database_open(arena, path, "it is left as it is; give -o another name", &database, error);
     sqlite3_close(database);
     return is_ours;
-}
-
-/* Reads a row's columns from left to right. */
-struct row {
-    struct arena *arena;
-    sqlite3_stmt *statement;
-    int column;
-};
-
-static const char *next_string_or_null(struct row *row)
-{
-    const unsigned char *text = sqlite3_column_text(row->statement, row->column++);
-    return text ? arena_string(row->arena, (const char *)text) : NULL;
-}
-
-static const char *next_string(struct row *row)
-{
-    const char *string = next_string_or_null(row);
-    return string ? string : "";
-}
-
-static int64_t next_number(struct row *row)
-{
-    return sqlite3_column_int64(row->statement, row->column++);
-}
-
-/* Each of these returns false for a row that cannot be. */
-
-static bool read_program(struct row *row, struct coverage *coverage)
-{
-    coverage->program = next_string(row);
-    return true;
-}
-
-static bool read_input(struct row *row, struct coverage *coverage)
-{
-    struct input_row input = {.path = next_string(row)};
-    const char *name = next_string(row);
-    while (input.outcome < INPUT_OUTCOME_COUNT && !string_equals(name, input_outcome_name(input.outcome)))
-        input.outcome++;
-    LIST_PUSH(row->arena, coverage->inputs, input);
-    return input.outcome < INPUT_OUTCOME_COUNT;
-}
-
-static bool read_site(struct row *row, struct coverage *coverage)
-{
-    struct site_row *site = coverage_add_site(row->arena, coverage, (struct site_row){0});
-    site->file = next_string(row);
-    site->function = next_string(row);
-    site->expression = next_string(row);
-    site->line = next_number(row);
-    site->reaching_inputs = next_number(row);
-    site->runs = next_number(row);
-    return site->number == next_number(row);
-}
-
-static bool read_label(struct row *row, struct coverage *coverage)
-{
-    struct label_row label = {.id = next_string(row)};
-    label.criterion = next_string(row);
-    label.variant = next_string(row);
-    label.predicate = next_string(row);
-    label.reason = next_string_or_null(row);
-    uint64_t site = (uint64_t)next_number(row) - 1;
-    label.always_holds = next_number(row);
-    label.covering_inputs = next_number(row);
-    label.first_input = next_number(row);
-    if (site >= coverage->sites.count || (uint64_t)label.first_input > coverage->inputs.count)
-        return false;
-    label.site = coverage->sites.items[site];
-    LIST_PUSH(row->arena, coverage->labels, label);
-    return true;
-}
-
-static const struct {
-    const char *sql;
-    bool (*read)(struct row *row, struct coverage *coverage);
-} queries[] = {
-    {"SELECT value FROM facts WHERE name = 'program'", read_program},
-    {"SELECT path, outcome FROM inputs ORDER BY number", read_input},
-    {"SELECT file, function, expression, line, reaching_inputs, runs, number FROM sites ORDER BY number",
-     read_site},
-    {"SELECT id, criterion, variant, predicate, reason, site, always_holds, covering_inputs, first_input"
-     " FROM labels ORDER BY rowid",
-     read_label},
-};
-
-bool store_read(struct arena *arena, const char *path, struct coverage *coverage, struct error *error)
-{
-    *coverage = (struct coverage){.program = ""};
-    sqlite3 *database = NULL;
-    bool is_read = database_open(arena, path, database_cure, &database, error);
-    for (size_t i = 0; i < COUNT_OF(queries) && is_read; i++) {
-        sqlite3_stmt *statement = database_prepare(database, queries[i].sql);
-        int step = statement ? sqlite3_step(statement) : SQLITE_ERROR;
-        while (step == SQLITE_ROW && queries[i].read(&(struct row){arena, statement, 0}, coverage))
-            step = sqlite3_step(statement);
-        is_read =
-            step == SQLITE_DONE ||
-            FAIL(error, "%s is damaged: %s\n%s", path,
-                 step == SQLITE_ROW ? "its tables do not agree" : sqlite3_errmsg(database), database_cure);
-        sqlite3_finalize(statement);
-    }
-    sqlite3_close(database);
-    return is_read;
 }

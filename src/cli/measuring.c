@@ -1,0 +1,62 @@
+#include "cli/measuring.h"
+
+#include "base/map.h"
+#include "base/path.h"
+#include "coverage/corpus.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_JOBS = 64 };
+
+static bool read_jobs(const char *value, size_t *jobs, struct error *error)
+{
+    cpu_set_t cores;
+    char *end = NULL;
+    long count = value                                             ? strtol(value, &end, 10)
+                 : sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
+                                                                   : 1;
+    *jobs = count < MOST_JOBS ? (size_t)count : MOST_JOBS;
+    return !value || (!*end && count >= 1 && count <= MOST_JOBS) ||
+           FAIL_USAGE(error, "'%s' is not a number of jobs\ngive -j a number from 1 to %d", value, MOST_JOBS);
+}
+
+/* A file counts once, though two corpora that were named may both hold it. */
+static bool add_corpora(struct arena *arena, string_list corpora, string_list *inputs, struct error *error)
+{
+    struct map seen = {.arena = arena};
+    LIST_EACH (corpus, corpora) {
+        string_list found = {0};
+        if (!corpus_add(arena, *corpus, &found, error))
+            return false;
+        const char *absolute = path_absolute(arena, *corpus);
+        LIST_EACH (path, found) {
+            const char *below = *path + strlen(*corpus);
+            const char *key = *below ? path_join(arena, absolute, below + (*below == '/')) : absolute;
+            bool *is_seen = map_slot(&seen, key, strlen(key), sizeof *is_seen);
+            if (!*is_seen)
+                strings_add(arena, inputs, *path);
+            *is_seen = true;
+        }
+    }
+    return true;
+}
+
+bool measuring_read(struct arena *arena, const struct command *command, const struct invocation *invocation,
+                    struct replay *replay, struct error *error)
+{
+    if (invocation->rest.count == 0)
+        return FAIL_USAGE(error, "give the program after --\nusage: finecov %s %s", command->name,
+                          command->synopsis);
+    *replay = (struct replay){.command = invocation->rest};
+    string_list corpora = {0};
+    strings_add_all(arena, &corpora, invocation->inputs);
+    strings_add_all(arena, &corpora, invocation->operands);
+    return command_duration_ms(invocation, OPTION_TIMEOUT, "1s", &replay->timeout_ms, error) &&
+           read_jobs(invocation->values[OPTION_JOBS], &replay->jobs, error) &&
+           add_corpora(arena, corpora, &replay->inputs, error) &&
+           (corpora.count == 0 || replay->inputs.count > 0 ||
+            FAIL(error, "there are no inputs in %s\ngive -i a folder with at least one file",
+                 corpora.items[0]));
+}

@@ -1,0 +1,188 @@
+#include "coverage/pool.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "base/process.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+struct work {
+    const struct pool *pool;
+    struct runner *runners;
+    size_t runner_count;
+    number_list inputs;
+    size_t started, finished;
+    struct text bytes;
+    int children; /* the kernel's list of ours, or -1 */
+    bool shows_progress;
+    int64_t start_ms, shown_ms;
+};
+
+static struct input_row *row_of(const struct pool *pool, int64_t number)
+{
+    return &pool->catalogue->coverage->inputs.items[number - 1];
+}
+
+/* Some programs take the format from it. */
+static const char *extension_of(const struct pool *pool, int64_t number)
+{
+    enum { LONGEST_EXTENSION = 8 };
+    const char *extension = path_extension(row_of(pool, number)->path);
+    return pool->program->takes_file && strlen(extension) <= LONGEST_EXTENSION ? extension : "";
+}
+
+/* A server's arguments are fixed, so inputs of one extension run together. */
+static int compare_extensions(const void *left, const void *right, void *pool)
+{
+    int64_t one = *(const int64_t *)left, other = *(const int64_t *)right;
+    int order = strcmp(extension_of(pool, one), extension_of(pool, other));
+    return order != 0 ? order : (one > other) - (one < other);
+}
+
+static void show_progress(struct work *work)
+{
+    enum { BAR_WIDTH = 30, PAUSE_MS = 100 };
+    int64_t now_ms = clock_ms();
+    if (!work->shows_progress || now_ms - work->shown_ms < PAUSE_MS)
+        return;
+    work->shown_ms = now_ms;
+    int filled = (int)(work->finished * BAR_WIDTH / work->inputs.count);
+    fprintf(stderr, "\r[%-*.*s] %zu of %zu inputs, %lld a second\033[K", BAR_WIDTH, filled,
+            "##############################", work->finished, work->inputs.count,
+            (long long)work->finished * 1000 / (now_ms - work->start_ms));
+}
+
+static bool start_next(struct work *work, struct runner *runner, struct error *error)
+{
+    while (runner->phase == PHASE_IDLE && work->started < work->inputs.count) {
+        int64_t number = work->inputs.items[work->started++];
+        struct input_row *input = row_of(work->pool, number);
+        work->bytes.length = 0;
+        if (file_read(input->path, &work->bytes, error)) {
+            input->digest = hash_bytes(text_string(&work->bytes), work->bytes.length);
+            input->size = (int64_t)work->bytes.length;
+            return runner_start(runner, number, &work->bytes, extension_of(work->pool, number), error);
+        }
+        if (file_exists(input->path))
+            return false;
+        /* A fuzzer that is still running replaces files. */
+        input->size = -1;
+        work->finished++;
+    }
+    return true;
+}
+
+static bool belongs_to_runner(const struct work *work, pid_t child)
+{
+    for (size_t i = 0; i < work->runner_count; i++)
+        if (child == work->runners[i].started)
+            return true;
+    pid_t group = getpgid(child);
+    for (size_t i = 0; i < work->runner_count; i++)
+        if (work->runners[i].phase != PHASE_IDLE && group == work->runners[i].group)
+            return true;
+    return false;
+}
+
+/* A daemon that left its group would run on, and count for later inputs. Returns whether there was one. */
+static bool kill_strays(const struct work *work)
+{
+    char list[4096];
+    ssize_t length = pread(work->children, list, sizeof list - 1, 0);
+    list[length > 0 ? length : 0] = '\0';
+    bool has_any = false;
+    char *end = list;
+    for (pid_t child = (pid_t)strtol(end, &end, 10); child > 0 && *end;
+         child = (pid_t)strtol(end, &end, 10)) {
+        if (belongs_to_runner(work, child) || kill(child, SIGKILL) != 0)
+            continue;
+        waitpid(child, NULL, 0);
+        has_any = true;
+    }
+    return has_any;
+}
+
+static bool finish(struct work *work, struct runner *runner, struct error *error)
+{
+    const struct pool *pool = work->pool;
+    row_of(pool, runner->input)->outcome = runner->outcome;
+    if (pool->finish)
+        pool->finish(pool->context, runner);
+    runner->phase = PHASE_IDLE;
+    work->finished++;
+    bool had_strays = false;
+    while (kill_strays(work))
+        had_strays = true;
+    return !had_strays || record_take(runner->record, runner->input, &runner->trace, error);
+}
+
+static bool run_all(struct work *work, struct error *error)
+{
+    struct pollfd *events = ARENA_ARRAY(work->bytes.arena, struct pollfd, 2 * work->runner_count);
+    while (work->finished < work->inputs.count) {
+        int64_t wait_ms = 100;
+        for (size_t i = 0; i < work->runner_count; i++) {
+            if (!start_next(work, &work->runners[i], error))
+                return false;
+            int64_t its_ms = runner_waits_for(&work->runners[i], &events[2 * i]);
+            wait_ms = its_ms < wait_ms ? its_ms : wait_ms;
+        }
+        poll(events, 2 * work->runner_count, (int)wait_ms);
+        if (interrupt_is_pending())
+            return FAIL(error, "interrupted");
+        for (size_t i = 0; i < work->runner_count; i++) {
+            struct runner *runner = &work->runners[i];
+            if (!runner_advance(runner, &events[2 * i], error) ||
+                (runner->phase == PHASE_DONE && !finish(work, runner, error)))
+                return false;
+        }
+        show_progress(work);
+    }
+    return true;
+}
+
+bool pool_run(const struct pool *pool, number_list inputs, struct error *error)
+{
+    struct arena *arena = arena_new();
+    size_t jobs = pool->jobs < inputs.count ? pool->jobs : inputs.count;
+    struct work work = {.pool = pool,
+                        .runners = ARENA_ARRAY(arena, struct runner, jobs),
+                        .inputs = inputs,
+                        .bytes.arena = arena,
+                        .children = open("/proc/thread-self/children", O_RDONLY | O_CLOEXEC),
+                        .shows_progress = isatty(STDERR_FILENO),
+                        .start_ms = clock_ms(),
+                        .shown_ms = clock_ms()};
+    if (inputs.count > 0)
+        qsort_r(inputs.items, inputs.count, sizeof *inputs.items, compare_extensions, (void *)pool);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    bool is_going = true;
+    for (size_t i = 0; i < jobs && is_going; i++) {
+        is_going =
+            runner_open(&work.runners[i], pool->program, string_format(arena, "%s/%zu", pool->folder, i),
+                        pool->timeout_ms, pool->catalogue, error);
+        work.runners[i].errors = pool->errors ? pool->errors : work.runners[i].errors;
+        work.runner_count += is_going;
+    }
+    is_going = is_going && run_all(&work, error);
+    for (; work.runner_count > 0; work.runner_count--) {
+        runner_close(&work.runners[work.runner_count - 1]);
+        folder_remove(work.runners[work.runner_count - 1].folder);
+    }
+    while (kill_strays(&work)) {
+    }
+    prctl(PR_SET_CHILD_SUBREAPER, 0);
+    if (work.children >= 0)
+        close(work.children);
+    fputs(work.shown_ms > work.start_ms + 1 ? "\r\033[K" : "", stderr);
+    arena_free(arena);
+    return is_going;
+}

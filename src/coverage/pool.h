@@ -1,0 +1,24 @@
+/* Runs inputs on several runners at once. */
+#ifndef FINECOV_COVERAGE_POOL_H
+#define FINECOV_COVERAGE_POOL_H
+
+#include "coverage/runner.h"
+
+struct pool {
+    const struct program *program;
+    struct catalogue *catalogue;
+    const char *folder; /* empty, and ours */
+    const char *errors; /* for the program's standard error, or NULL */
+    int64_t timeout_ms;
+    size_t jobs;
+    /* Called as each input ends, after its row has been filled in. May be NULL. */
+    void (*finish)(void *context, const struct runner *runner);
+    void *context;
+};
+
+typedef LIST(int64_t) number_list;
+
+/* Runs the inputs of the coverage that have these numbers. One whose file has gone gets the size -1. */
+bool pool_run(const struct pool *pool, number_list inputs, struct error *error);
+
+#endif

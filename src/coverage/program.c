@@ -1,0 +1,59 @@
+#include "coverage/program.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/process.h"
+
+#include <string.h>
+
+static bool has(const struct text *file, const char *string)
+{
+    return memmem(text_string(file), file->length, string, strlen(string)) != NULL;
+}
+
+/* Without a file, libFuzzer would start to fuzz. Its handlers would turn a crash into an exit. */
+static void complete_harness(struct arena *arena, const struct text *file, struct program *program)
+{
+    bool is_libfuzzer = has(file, "libFuzzer: deadly signal");
+    if (is_libfuzzer)
+        STRINGS_ADD(arena, &program->command, "-handle_segv=0", "-handle_bus=0", "-handle_abrt=0",
+                    "-handle_ill=0", "-handle_fpe=0", "-rss_limit_mb=0", "-detect_leaks=0");
+    if (!program->takes_file && (is_libfuzzer || has(file, "This binary is built for afl++"))) {
+        strings_add(arena, &program->command, "@@");
+        program->takes_file = true;
+    }
+}
+
+bool program_inspect(struct arena *arena, string_list command, bool is_suite, struct program *program,
+                     struct error *error)
+{
+    const char *name = command.items[0];
+    *program = (struct program){.path = process_find(arena, name)};
+    if (!program->path)
+        return FAIL(error, "cannot find the program %s\n%s", name,
+                    file_exists(name) && !strchr(name, '/') ? "write ./ before its name"
+                                                            : "check the path, and that it is executable");
+    strings_add_all(arena, &program->command, command);
+    for (size_t i = 1; i < command.count; i++)
+        program->takes_file |= strstr(command.items[i], "@@") != NULL;
+    if (is_suite && program->takes_file)
+        return FAIL_USAGE(error, "@@ stands for an input, and there are none\ngive -i a folder of inputs");
+    if (is_suite)
+        return true;
+    struct text file = {.arena = arena_new()};
+    text_reserve(&file, file_size(program->path));
+    bool is_read = file_read(program->path, &file, error);
+    bool is_libtool = string_starts_with(text_string(&file), "#!") &&
+                      has(&file, "temporary wrapper script for") && has(&file, "libtool");
+    complete_harness(arena, &file, program);
+    program->build = hash_bytes(text_string(&file), file.length);
+    arena_free(file.arena);
+    for (size_t i = 1; i < program->command.count; i++)
+        program->build = hash_pair(program->build, hash_string(program->command.items[i]));
+    return is_read &&
+           (!is_libtool ||
+            FAIL(error,
+                 "%s is a script that libtool made, not the program\n"
+                 "put `libtool --mode=execute` before `finecov`, or configure with --disable-shared",
+                 name));
+}

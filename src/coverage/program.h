@@ -1,0 +1,22 @@
+/* What can be told of the user's program before it runs. */
+#ifndef FINECOV_COVERAGE_PROGRAM_H
+#define FINECOV_COVERAGE_PROGRAM_H
+
+#include "base/error.h"
+#include "base/list.h"
+
+#include <stdint.h>
+
+struct program {
+    string_list command; /* with what a harness needs added */
+    const char *path;
+    bool takes_file;
+    uint64_t build; /* a hash of its file and its arguments */
+};
+
+/* Refuses a program that is missing, and, unless it is a test suite, a script that libtool left in its place.
+ */
+bool program_inspect(struct arena *arena, string_list command, bool is_suite, struct program *program,
+                     struct error *error);
+
+#endif

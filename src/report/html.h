@@ -1,0 +1,11 @@
+/* Static pages that work offline: an overview, the functions, and each source with its labels. */
+#ifndef FINECOV_REPORT_HTML_H
+#define FINECOV_REPORT_HTML_H
+
+#include "base/error.h"
+#include "coverage/coverage.h"
+
+/* The folder is new, empty, or holds an earlier report, whose pages are replaced. */
+bool html_write(const struct coverage *coverage, const char *folder, struct error *error);
+
+#endif
