@@ -35,11 +35,14 @@ function makeFilterable(table, filters, more) {
   let criterion = "";
   let most = 10;
   const show = () => {
-    let count = 0;
+    /** @type {Set<string | undefined>} */
+    const lines = new Set();
     for (const row of table.tBodies[0].rows) {
-      row.hidden = (criterion !== "" && row.dataset.criterion !== criterion) || ++count > most;
+      const line = row.querySelector("a")?.href;
+      const isWanted = (criterion === "" || row.dataset.criterion === criterion) && !lines.has(line);
+      row.hidden = !isWanted || lines.add(line).size > most;
     }
-    more.hidden = count <= most;
+    more.hidden = lines.size <= most;
   };
   const buttons = filters.querySelectorAll("button");
   for (const button of buttons) {
@@ -50,9 +53,8 @@ function makeFilterable(table, filters, more) {
     });
   }
   more.addEventListener("click", () => {
-    most = 50;
+    most += 40;
     show();
-    more.hidden = true;
   });
   filters.hidden = false;
   show();

@@ -26,3 +26,10 @@ void *map_slot(struct map *map, const void *key, size_t key_size, size_t value_s
     HASH_ADD_KEYPTR(hh, map->entries, copy, (unsigned)key_size, entry);
     return entry->value;
 }
+
+bool map_add(struct map *map, const char *string)
+{
+    bool *is_known = map_slot(map, string, strlen(string), sizeof *is_known), is_new = !*is_known;
+    *is_known = true;
+    return is_new;
+}

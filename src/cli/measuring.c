@@ -34,10 +34,8 @@ static bool add_corpora(struct arena *arena, string_list corpora, string_list *i
         LIST_EACH (path, found) {
             const char *below = *path + strlen(*corpus);
             const char *key = *below ? path_join(arena, absolute, below + (*below == '/')) : absolute;
-            bool *is_seen = map_slot(&seen, key, strlen(key), sizeof *is_seen);
-            if (!*is_seen)
+            if (map_add(&seen, key))
                 strings_add(arena, inputs, *path);
-            *is_seen = true;
         }
     }
     return true;

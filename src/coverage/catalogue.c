@@ -8,13 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_new(struct map *known, const char *name)
-{
-    bool *is_known = map_slot(known, name, strlen(name), sizeof *is_known), was_known = *is_known;
-    *is_known = true;
-    return !was_known;
-}
-
 static uint32_t *row_number(struct catalogue *catalogue, const char *id)
 {
     return map_slot(&catalogue->rows_by_id, id, strlen(id), sizeof(uint32_t));
@@ -27,9 +20,9 @@ struct catalogue catalogue_start(struct arena *arena, struct coverage *coverage)
     for (uint32_t i = 0; i < coverage->labels.count; i++)
         *row_number(&catalogue, coverage->labels.items[i].id) = i + 1;
     LIST_EACH (unit, coverage->units)
-        is_new(&catalogue.known_units, unit->name);
+        map_add(&catalogue.known_units, unit->name);
     LIST_EACH (source, coverage->sources)
-        is_new(&catalogue.known_sources, source->file);
+        map_add(&catalogue.known_sources, source->file);
     return catalogue;
 }
 
@@ -104,7 +97,7 @@ static void add_source(struct catalogue *catalogue, const json_t *entry)
     struct source_row source = {string_at(catalogue, entry, FILE_NAME, ""),
                                 from_hexadecimal(catalogue->arena, string_at(catalogue, entry, PATH, "")),
                                 NULL};
-    if (!is_new(&catalogue->known_sources, source.file))
+    if (!map_add(&catalogue->known_sources, source.file))
         return;
     const char *text = file_is_regular(source.path) ? file_read_or_empty(catalogue->arena, source.path) : "";
     if (text[0] && hash_string(text) == strtoull(string_at(catalogue, entry, DIGEST, ""), NULL, 16))
@@ -133,7 +126,7 @@ const struct layout *catalogue_add(struct catalogue *catalogue, const char *name
         add_source(catalogue, json_array_get(sources, i));
     json_decref(root);
     catalogue->loaded_count++;
-    if (is_new(&catalogue->known_units, name))
+    if (map_add(&catalogue->known_units, name))
         LIST_PUSH(catalogue->arena, catalogue->coverage->units,
                   (struct unit_row){arena_string(catalogue->arena, name), input});
     return layout;

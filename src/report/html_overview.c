@@ -41,7 +41,20 @@ static void add_miss(struct report *report, const struct label_row *label)
     page_add(report, "\n");
 }
 
-/* The same predicate in one function counts once, since it is mostly missed for one reason. */
+/* The labels of one line and criterion, and equal ones in one function, are mostly missed for one reason. */
+static bool is_new_miss(struct map *seen, const struct label_row *label)
+{
+    const struct site_row *site = label->site;
+    const char *const keys[] = {
+        string_format(seen->arena, "%lld %s %s", (long long)site->line, label->criterion, site->file),
+        string_format(seen->arena, "%s %s %s %s", site->function, label->criterion, label->predicate,
+                      site->file)};
+    bool is_new = true;
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        is_new &= map_add(seen, keys[i]);
+    return is_new;
+}
+
 static void add_misses(struct report *report, group_list criteria)
 {
     LIST(const struct label_row *) misses = {0};
@@ -67,15 +80,10 @@ static void add_misses(struct report *report, group_list criteria)
     size_t shown[CRITERION_COUNT + 1] = {0};
     LIST_EACH (miss, misses) {
         size_t *count = &shown[criterion_named((*miss)->criterion)];
-        if (*count == MOST_MISSES)
-            continue;
-        const char *key = string_format(report->arena, "%s %s %s", (*miss)->site->file,
-                                        (*miss)->site->function, (*miss)->predicate);
-        bool *is_seen = map_slot(&seen, key, strlen(key), sizeof *is_seen);
-        if (!*is_seen)
+        if (*count < MOST_MISSES && is_new_miss(&seen, *miss)) {
             add_miss(report, *miss);
-        *count += !*is_seen;
-        *is_seen = true;
+            ++*count;
+        }
     }
     page_add(report, "</table>\n<p><button id=\"more-misses\" hidden>Show more</button>\n");
 }
