@@ -25,23 +25,30 @@ static void __finecov_die_with_parent(void)
     __finecov_call(__finecov_prctl, 1, 9, 0, 0, 0);
 }
 
+/* Each child is forked while cover is still busy with the last, and waits for its order itself. */
+static int __finecov_await_input(void)
+{
+    __finecov_call(__finecov_setpgid, 0, 0, 0, 0, 0);
+    __finecov_die_with_parent();
+    if (!__finecov_receive())
+        return 0;
+    __finecov_call(__finecov_close, __finecov_socket, 0, 0, 0, 0);
+    __finecov_call(__finecov_lseek, 0, 0, 0, 0, 0);
+    return 1;
+}
+
 /* Returns only in a child. */
 static void __finecov_fork_on_order(void)
 {
     int child, status = 0;
     __finecov_die_with_parent();
     do {
-        __finecov_call(__finecov_lseek, 0, 0, 0, 0, 0);
         child = __finecov_fork();
-        if (child == 0) {
-            __finecov_call(__finecov_setpgid, 0, 0, 0, 0, 0);
-            __finecov_die_with_parent();
-            __finecov_call(__finecov_close, __finecov_socket, 0, 0, 0, 0);
+        if (child == 0 && __finecov_await_input())
             return;
-        }
     } while (child > 0 && __finecov_send(&child, sizeof child) &&
              __finecov_call(__finecov_wait4, child, (long)&status, 0, 0, 0) == child &&
-             __finecov_send(&status, sizeof status) && __finecov_receive());
+             __finecov_send(&status, sizeof status));
     __finecov_call(__finecov_exit_group, 0, 0, 0, 0, 0);
 }
 

@@ -36,7 +36,7 @@ test_a_fork_server_gives_what_starting_anew_does() {
         [[ $(sort -u runs) != finecov ]] || fail "there was no server, '$build'"
         finecov cover -j 3 -i corpus -o parallel.db -- ./unruly >/dev/null
         finecov cover -i corpus -o script.db -- sh -c 'cat | ./unruly' >/dev/null
-        finecov cover -i corpus -o chain.db -- sh -c 'cat @@ >copy.$$; exec ./unruly <copy.$$' >/dev/null
+        finecov cover -i corpus -o chain.db -- sh -c 'test -f @@ && cat @@ >copy.$$; exec ./unruly <copy.$$' >/dev/null
         for other in parallel script chain; do
             same "$(all_counts c.db)" "$(all_counts $other.db)" "$other, '$build'"
         done
@@ -62,6 +62,8 @@ test_harnesses_need_no_file_argument() {
     for FINECOV_CC in clang afl-clang-fast; do
         finecov-cc -w -fsanitize=fuzzer harness.c -o harness
         finecov cover -i corpus -o c.db --fresh -- ./harness >out
+        finecov cover -i corpus -o behind.db --fresh -- env ./harness >/dev/null
+        same "$(all_counts c.db)" "$(all_counts behind.db)"
         contains "3 inputs, of which 1 crashed and 0 timed out" out
         same "1 corpus/crash" "$(label .covering_inputs,.first_input 'size > 1')"
     done
@@ -148,8 +150,70 @@ END
     measure
     contains "of another build" notes
     contains "4 inputs" out
+    finecov report c.db.old >/dev/null
+    rm corpus/p?
+    measure
+    contains "added to the 4 in c.db: 0" notes
     measure --flag
     contains "of another build" notes
+}
+
+test_a_changed_input_a_longer_limit_and_a_program_behind_another() {
+    echo '#include <unistd.h>
+          extern int pause_us; int main(void) { usleep(pause_us); return pause_us > 5; }' >main.c
+    build() { echo "int pause_us = $1;" >pause.c && finecov-cc main.c pause.c -o main; }
+    measure() { finecov cover -i corpus -o corpus/c.db "$@" -- env ./main >out 2>notes; }
+    make_inputs corpus a
+    build 300000
+    measure --timeout 100ms
+    measure --timeout 100ms
+    contains "1 input, of which 0 crashed and 1 timed out" out
+    measure --timeout 9s
+    contains "1 input, of which 0 crashed and 0 timed out" out
+    echo b >corpus/a
+    measure
+    same "corpus/a (since changed),corpus/a" "$(sqlite3 corpus/c.db 'SELECT group_concat(path) FROM inputs')"
+    build 1
+    measure
+    contains "of another build" notes
+}
+
+test_what_a_library_sets_up_before_main_is_not_shared_between_inputs() {
+    echo '#include <fcntl.h>
+          #include <signal.h>
+          #include <stdlib.h>
+          int file; __attribute__((constructor)) static void start(void) {
+              if (getenv("IGNORES")) signal(SIGCHLD, SIG_IGN); else file = open("early.c", O_RDONLY); }' >early.c
+    echo 'extern int file; long read(int, void *, unsigned long); int main(void) { char c[999]; return read(file, c, 999) > 0; }' >main.c
+    clang -shared -fPIC early.c -o libearly.so
+    finecov-cc main.c -L. -learly -Wl,-rpath,"$PWD" -o main
+    make_inputs corpus a b c
+    finecov cover -j 1 -i corpus -o c.db -- ./main >/dev/null
+    same 3 "$(label .covering_inputs 'read(file, c, 999) > 0')"
+    IGNORES=1 finecov cover --fresh -j 1 -i corpus -o c.db -- ./main >out
+    contains "0 crashed" out
+}
+
+test_files_of_one_name_under_different_roots_stay_apart() {
+    for name in a b; do
+        mkdir $name
+        echo "int main(int n, char **v) { return n > 1; } /* $name */" >$name/main.c
+        (cd $name && finecov-cc main.c -o program)
+    done
+    finecov cover -o c.db -- sh -c 'a/program; b/program one; true' >out
+    same "total 4 2 2 0 0 50.0%" "$(tail -n 1 out | xargs)"
+    same "SF:$PWD/a/main.c SF:$PWD/b/main.c" "$(finecov report --lcov c.db | grep ^SF | sort | xargs)"
+}
+
+test_an_interrupted_run_goes_on() {
+    build_unruly
+    make_inputs corpus a b hang z
+    touch -d 2026-01-01 corpus/*
+    (until [[ -e runs && $(wc -l <runs) == 3 ]]; do sleep 0.05; done && pkill -TERM -P $$ -x finecov) &
+    finecov cover -j 1 --timeout 1m -i corpus -o c.db -- ./unruly 2>notes || true
+    contains "interrupted after 2 inputs" notes
+    finecov cover --timeout 200ms -i corpus -o c.db -- ./unruly >/dev/null 2>notes
+    contains "added to the 2 in c.db: 2" notes
 }
 
 test_a_test_suite_is_measured_as_it_runs() {

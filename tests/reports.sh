@@ -144,9 +144,10 @@ try_pages() {
     click '#miss-filters [value=ror]'
     click '#misses a'
     same '<b>"café" & co.c' "$(shown h1)"
-    same 'covered|mcc T|n < 50|by 1 input, first corpus/id:000000,time:0,orig:<b>"café" & co at 0 ms
-covered|mcc F|!(n < 50)|by 2 inputs, first corpus/id:000001,time:90000 at 90 s
+    same 'covered|mcc T|n < 50|by 1 input, first corpus/id:000000… at 0 ms
+covered|mcc F|!(n < 50)|by 2 inputs, first corpus/id:000001… at 90 s
 uncovered|ror < to <=|n == 50|reached by 3 inputs' "$(shown '.source tr' | head -n 3)"
+    same 'corpus/id:000000…' "$(shown $'#L6 [title=\'corpus/id:000000,time:0,orig:<b>"café" & co\']' | uniq)"
     same 'if (n < 50)' "$(shown '#L6 summary code')"
     contains 'return *s == "é</script><img' <(shown '#L2 summary code')
     click '#L3 summary'

@@ -18,38 +18,58 @@ static bool check_proofs(const struct coverage *coverage, struct error *error)
     return true;
 }
 
-static bool measure_corpus(struct arena *arena, const struct invocation *invocation, struct replay *replay,
+static bool set_aside(struct arena *arena, const char *output, struct error *error)
+{
+    if (!store_keep_old(arena, output, error))
+        return false;
+    fprintf(stderr, "finecov: %s was of another build, command or time limit, and is now %s.old\n", output,
+            output);
+    return true;
+}
+
+static bool measure_corpus(struct arena *arena, const char *output, struct replay *replay,
                            struct coverage *coverage, struct error *error)
 {
-    const char *output = invocation->values[OPTION_OUTPUT];
-    bool adds = file_size(output) > 0 && !invocation->values[OPTION_FRESH];
-    if (adds && !store_read(arena, output, coverage, error))
-        return FAIL(error, "%s is damaged\nadd --fresh to replace it", output);
-    if (!replay_run(arena, replay, coverage, error))
+    replay->keeps_partial = true;
+    if (!replay_run(arena, replay, coverage, error) ||
+        (replay->is_other_build && !set_aside(arena, output, error)) || !store_write(output, coverage, error))
         return false;
-    if (replay->is_other_build)
-        fprintf(stderr,
-                "finecov: %s was of another build or command, so every input was run and it is replaced\n",
-                output);
-    else if (adds)
+    if (replay->is_partial)
+        fprintf(stderr, "finecov: interrupted after %zu inputs; without --fresh, the same command goes on\n",
+                coverage->inputs.count);
+    else if (replay->known_count > 0)
         fprintf(stderr, "finecov: new inputs, added to the %zu in %s: %zu\n", replay->known_count, output,
                 coverage->inputs.count - replay->known_count);
-    return true;
+    return !replay->is_partial || FAIL(error, "interrupted");
+}
+
+static bool measure_suite(struct arena *arena, const struct invocation *invocation, struct coverage *coverage,
+                          int *status, struct error *error)
+{
+    const char *output = invocation->values[OPTION_OUTPUT];
+    bool was_corpus = coverage->build != 0;
+    if (invocation->values[OPTION_TIMEOUT] || invocation->values[OPTION_JOBS])
+        return FAIL_USAGE(error,
+                          "--timeout and -j are for inputs, and there are none\ngive -i a folder of inputs");
+    return replay_suite(arena, invocation->rest, coverage, status, error) &&
+           (!was_corpus || set_aside(arena, output, error)) && store_write(output, coverage, error);
 }
 
 static bool run(struct arena *arena, const struct invocation *invocation, struct error *error)
 {
     const char *output = invocation->values[OPTION_OUTPUT];
     struct replay replay;
+    struct coverage coverage = {0};
     if (!measuring_read(arena, &command_cover, invocation, &replay, error) ||
         !store_check_target(arena, output, error))
         return false;
+    if (file_size(output) > 0 && !invocation->values[OPTION_FRESH] &&
+        !store_read(arena, output, &coverage, error))
+        return FAIL(error, "%s is damaged\nadd --fresh to replace it", output);
     interrupt_catch();
-    struct coverage coverage = {0};
     int status = 0;
-    if (!(replay.inputs.count > 0 ? measure_corpus(arena, invocation, &replay, &coverage, error)
-                                  : replay_suite(arena, replay.command, &coverage, &status, error)) ||
-        !store_write(output, &coverage, error))
+    if (replay.inputs.count > 0 ? !measure_corpus(arena, output, &replay, &coverage, error)
+                                : !measure_suite(arena, invocation, &coverage, &status, error))
         return false;
     summary_print_inputs(&coverage, stdout);
     putchar('\n');

@@ -22,10 +22,13 @@ static bool read_jobs(const char *value, size_t *jobs, struct error *error)
            FAIL_USAGE(error, "'%s' is not a number of jobs\ngive -j a number from 1 to %d", value, MOST_JOBS);
 }
 
-/* A file counts once, though two corpora that were named may both hold it. */
-static bool add_corpora(struct arena *arena, string_list corpora, string_list *inputs, struct error *error)
+/* A file counts once, though two corpora that were named may both hold it. Our own output is no input. */
+static bool add_corpora(struct arena *arena, string_list corpora, const char *output, string_list *inputs,
+                        struct error *error)
 {
     struct map seen = {.arena = arena};
+    map_add(&seen, path_absolute(arena, output));
+    map_add(&seen, string_format(arena, "%s.old", path_absolute(arena, output)));
     LIST_EACH (corpus, corpora) {
         string_list found = {0};
         if (!corpus_add(arena, *corpus, &found, error))
@@ -53,7 +56,7 @@ bool measuring_read(struct arena *arena, const struct command *command, const st
     strings_add_all(arena, &corpora, invocation->operands);
     return command_duration_ms(invocation, OPTION_TIMEOUT, "1s", &replay->timeout_ms, error) &&
            read_jobs(invocation->values[OPTION_JOBS], &replay->jobs, error) &&
-           add_corpora(arena, corpora, &replay->inputs, error) &&
+           add_corpora(arena, corpora, invocation->values[OPTION_OUTPUT], &replay->inputs, error) &&
            (corpora.count == 0 || replay->inputs.count > 0 ||
             FAIL(error, "there are no inputs in %s\ngive -i a folder with at least one file",
                  corpora.items[0]));

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "coverage/record.h"
 
+#include <inttypes.h>
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +17,7 @@ static uint32_t *row_number(struct catalogue *catalogue, const char *id)
 struct catalogue catalogue_start(struct arena *arena, struct coverage *coverage)
 {
     struct map empty = {.arena = arena};
-    struct catalogue catalogue = {arena, coverage, empty, empty, empty, empty, 0};
+    struct catalogue catalogue = {arena, coverage, empty, empty, empty, empty};
     for (uint32_t i = 0; i < coverage->labels.count; i++)
         *row_number(&catalogue, coverage->labels.items[i].id) = i + 1;
     LIST_EACH (unit, coverage->units)
@@ -42,6 +43,11 @@ static uint32_t add_row(struct catalogue *catalogue, const struct site_row *plac
     const char *id = string_at(catalogue, label, ID, "");
     bool always_holds = json_is_true(json_array_get(label, VERDICT));
     uint32_t *number = row_number(catalogue, id);
+    if (*number > 0 && !string_equals(coverage->labels.items[*number - 1].site->file, place->file)) {
+        id = string_format(catalogue->arena, "%016" PRIx64,
+                           hash_pair(hash_string(id), hash_string(place->file)));
+        number = row_number(catalogue, id);
+    }
     if (*number > 0) {
         struct label_row *known = &coverage->labels.items[*number - 1];
         *site = known->site;
@@ -63,7 +69,8 @@ static uint32_t add_row(struct catalogue *catalogue, const struct site_row *plac
     return *number - 1;
 }
 
-static void add_sites(struct catalogue *catalogue, const json_t *sites, struct layout *layout)
+static void add_sites(struct catalogue *catalogue, const json_t *sites, const struct map *renamed,
+                      struct layout *layout)
 {
     enum { LINE, FILE_NAME, FUNCTION, EXPRESSION, FIRST_LABEL };
     struct site_row place = {.file = "", .function = ""};
@@ -71,6 +78,8 @@ static void add_sites(struct catalogue *catalogue, const json_t *sites, struct l
         const json_t *site = json_array_get(sites, i);
         place.line = json_integer_value(json_array_get(site, LINE));
         place.file = string_at(catalogue, site, FILE_NAME, place.file);
+        const char *const *path = (const char *const *)map_find(renamed, place.file, strlen(place.file));
+        place.file = path ? *path : place.file;
         place.function = string_at(catalogue, site, FUNCTION, place.function);
         place.expression = string_at(catalogue, site, EXPRESSION, "");
         struct site_row *row = NULL;
@@ -91,16 +100,25 @@ static const char *from_hexadecimal(struct arena *arena, const char *digits)
     return text_string(&bytes);
 }
 
-static void add_source(struct catalogue *catalogue, const json_t *entry)
+/* Two files that lie under different roots may have one name. The later then goes by its absolute path. */
+static void add_source(struct catalogue *catalogue, const json_t *entry, struct map *renamed)
 {
     enum { FILE_NAME, PATH, DIGEST };
-    struct source_row source = {string_at(catalogue, entry, FILE_NAME, ""),
-                                from_hexadecimal(catalogue->arena, string_at(catalogue, entry, PATH, "")),
-                                NULL};
-    if (!map_add(&catalogue->known_sources, source.file))
-        return;
+    struct source_row source = {.file = string_at(catalogue, entry, FILE_NAME, ""),
+                                .path =
+                                    from_hexadecimal(catalogue->arena, string_at(catalogue, entry, PATH, "")),
+                                .digest = strtoull(string_at(catalogue, entry, DIGEST, ""), NULL, 16)};
+    if (!map_add(&catalogue->known_sources, source.file)) {
+        const struct source_row *known = coverage_source(catalogue->coverage, source.file);
+        if (known->digest == source.digest || string_equals(known->path, source.path))
+            return;
+        *(const char **)map_slot(renamed, source.file, strlen(source.file), sizeof source.path) = source.path;
+        source.file = source.path;
+        if (!map_add(&catalogue->known_sources, source.file))
+            return;
+    }
     const char *text = file_is_regular(source.path) ? file_read_or_empty(catalogue->arena, source.path) : "";
-    if (text[0] && hash_string(text) == strtoull(string_at(catalogue, entry, DIGEST, ""), NULL, 16))
+    if (text[0] && hash_string(text) == source.digest)
         source.text = text;
     LIST_PUSH(catalogue->arena, catalogue->coverage->sources, source);
 }
@@ -120,12 +138,12 @@ const struct layout *catalogue_add(struct catalogue *catalogue, const char *name
         return NULL;
     }
     layout = map_slot(&catalogue->layouts, name, strlen(name), sizeof *layout);
-    add_sites(catalogue, json_object_get(root, "sites"), layout);
+    struct map renamed = {.arena = catalogue->arena};
     const json_t *sources = json_object_get(root, "sources");
     for (size_t i = 0; i < json_array_size(sources); i++)
-        add_source(catalogue, json_array_get(sources, i));
+        add_source(catalogue, json_array_get(sources, i), &renamed);
+    add_sites(catalogue, json_object_get(root, "sites"), &renamed, layout);
     json_decref(root);
-    catalogue->loaded_count++;
     if (map_add(&catalogue->known_units, name))
         LIST_PUSH(catalogue->arena, catalogue->coverage->units,
                   (struct unit_row){arena_string(catalogue->arena, name), input});

@@ -17,7 +17,6 @@ struct catalogue {
     struct arena *arena;
     struct coverage *coverage;
     struct map layouts, rows_by_id, known_units, known_sources;
-    size_t loaded_count; /* of units that have been described */
 };
 
 /* The coverage may have rows already. They must not move while the catalogue is in use. */

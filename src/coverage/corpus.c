@@ -92,7 +92,7 @@ void corpus_add_rows(struct arena *arena, string_list paths, struct coverage *co
     size_t first = coverage->inputs.count;
     int64_t oldest_ms = 0;
     LIST_EACH (path, paths) {
-        struct input_row input = {.path = *path, .found_ms = FOUND_UNKNOWN};
+        struct input_row input = {.path = *path, .size = -1, .found_ms = FOUND_UNKNOWN};
         struct stat status;
         if (has_afl_name(*path)) {
             input.found_ms = time_in_name(path_name(*path));

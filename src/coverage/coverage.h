@@ -41,9 +41,10 @@ enum input_outcome { INPUT_EXITED, INPUT_CRASHED, INPUT_TIMED_OUT, INPUT_OUTCOME
 struct input_row {
     const char *path;
     enum input_outcome outcome;
-    uint64_t digest; /* of its bytes */
-    int64_t size;
-    int64_t found_ms; /* since fuzzing began */
+    uint64_t digest;   /* of its bytes */
+    int64_t size;      /* -1 until it has run */
+    const char *bytes; /* kept if it is the first to load a unit, so that a later run can check the build */
+    int64_t found_ms;  /* since fuzzing began */
 };
 
 /* One compilation of a C file. */
@@ -54,12 +55,14 @@ struct unit_row {
 
 struct source_row {
     const char *file, *path; /* as labels name it, and absolute */
-    const char *text;        /* as it was compiled; NULL if it had changed or gone by the time of measuring */
+    uint64_t digest;
+    const char *text; /* as it was compiled; NULL if it had changed or gone by the time of measuring */
 };
 
 struct coverage {
-    const char *program;           /* NULL if nothing has been run */
-    uint64_t build;                /* a hash of the program's file and its arguments; 0 for a test suite */
+    const char *program; /* NULL if nothing has been run */
+    uint64_t build;      /* a hash of the program's file and its arguments; 0 for a test suite */
+    int64_t timeout_ms;
     int64_t epoch_ms;              /* the time of the oldest file among the first inputs, since 1970 */
     LIST(struct site_row *) sites; /* by number */
     LIST(struct label_row) labels;

@@ -17,6 +17,7 @@
 struct work {
     const struct pool *pool;
     struct runner *runners;
+    int64_t *sizes; /* of the input of each */
     size_t runner_count;
     number_list inputs;
     size_t started, finished;
@@ -66,15 +67,16 @@ static bool start_next(struct work *work, struct runner *runner, struct error *e
         int64_t number = work->inputs.items[work->started++];
         struct input_row *input = row_of(work->pool, number);
         work->bytes.length = 0;
-        if (file_read(input->path, &work->bytes, error)) {
+        if (input->bytes)
+            text_add_bytes(&work->bytes, input->bytes, (size_t)input->size);
+        if (input->bytes || file_read(input->path, &work->bytes, error)) {
             input->digest = hash_bytes(text_string(&work->bytes), work->bytes.length);
-            input->size = (int64_t)work->bytes.length;
+            work->sizes[runner - work->runners] = (int64_t)work->bytes.length;
             return runner_start(runner, number, &work->bytes, extension_of(work->pool, number), error);
         }
         if (file_exists(input->path))
             return false;
         /* A fuzzer that is still running replaces files. */
-        input->size = -1;
         work->finished++;
     }
     return true;
@@ -114,6 +116,7 @@ static bool finish(struct work *work, struct runner *runner, struct error *error
 {
     const struct pool *pool = work->pool;
     row_of(pool, runner->input)->outcome = runner->outcome;
+    row_of(pool, runner->input)->size = work->sizes[runner - work->runners];
     if (pool->finish)
         pool->finish(pool->context, runner);
     runner->phase = PHASE_IDLE;
@@ -155,6 +158,7 @@ bool pool_run(const struct pool *pool, number_list inputs, struct error *error)
     size_t jobs = pool->jobs < inputs.count ? pool->jobs : inputs.count;
     struct work work = {.pool = pool,
                         .runners = ARENA_ARRAY(arena, struct runner, jobs),
+                        .sizes = ARENA_ARRAY(arena, int64_t, jobs),
                         .inputs = inputs,
                         .bytes.arena = arena,
                         .children = open("/proc/thread-self/children", O_RDONLY | O_CLOEXEC),

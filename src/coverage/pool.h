@@ -18,7 +18,8 @@ struct pool {
 
 typedef LIST(int64_t) number_list;
 
-/* Runs the inputs of the coverage that have these numbers. One whose file has gone gets the size -1. */
+/* Runs the inputs of the coverage that have these numbers. Each gets its size as it ends, and one whose file
+ * has gone gets none. */
 bool pool_run(const struct pool *pool, number_list inputs, struct error *error);
 
 #endif

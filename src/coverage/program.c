@@ -5,6 +5,7 @@
 #include "base/process.h"
 
 #include <string.h>
+#include <unistd.h>
 
 static bool has(const struct text *file, const char *string)
 {
@@ -14,7 +15,7 @@ static bool has(const struct text *file, const char *string)
 /* Without a file, libFuzzer would start to fuzz. Its handlers would turn a crash into an exit. */
 static void complete_harness(struct arena *arena, const struct text *file, struct program *program)
 {
-    bool is_libfuzzer = has(file, "libFuzzer: deadly signal");
+    bool is_libfuzzer = has(file, "libFuzzer: deadly signal") && has(file, "LLVMFuzzerTestOneInput");
     if (is_libfuzzer)
         STRINGS_ADD(arena, &program->command, "-handle_segv=0", "-handle_bus=0", "-handle_abrt=0",
                     "-handle_ill=0", "-handle_fpe=0", "-rss_limit_mb=0", "-detect_leaks=0");
@@ -22,6 +23,25 @@ static void complete_harness(struct arena *arena, const struct text *file, struc
         strings_add(arena, &program->command, "@@");
         program->takes_file = true;
     }
+}
+
+static bool inspect_file(struct arena *arena, const char *name, const char *path, struct program *program,
+                         struct error *error)
+{
+    struct text file = {.arena = arena_new()};
+    text_reserve(&file, file_size(path));
+    bool is_read = file_read(path, &file, error);
+    bool is_libtool = string_starts_with(text_string(&file), "#!") &&
+                      has(&file, "temporary wrapper script for") && has(&file, "libtool");
+    complete_harness(arena, &file, program);
+    program->build = hash_pair(program->build, hash_bytes(text_string(&file), file.length));
+    arena_free(file.arena);
+    return is_read &&
+           (!is_libtool || path != program->path ||
+            FAIL(error,
+                 "%s is a script that libtool made, not the program\n"
+                 "put `libtool --mode=execute` before `finecov`, or configure with --disable-shared",
+                 name));
 }
 
 bool program_inspect(struct arena *arena, string_list command, bool is_suite, struct program *program,
@@ -40,20 +60,13 @@ bool program_inspect(struct arena *arena, string_list command, bool is_suite, st
         return FAIL_USAGE(error, "@@ stands for an input, and there are none\ngive -i a folder of inputs");
     if (is_suite)
         return true;
-    struct text file = {.arena = arena_new()};
-    text_reserve(&file, file_size(program->path));
-    bool is_read = file_read(program->path, &file, error);
-    bool is_libtool = string_starts_with(text_string(&file), "#!") &&
-                      has(&file, "temporary wrapper script for") && has(&file, "libtool");
-    complete_harness(arena, &file, program);
-    program->build = hash_bytes(text_string(&file), file.length);
-    arena_free(file.arena);
-    for (size_t i = 1; i < program->command.count; i++)
-        program->build = hash_pair(program->build, hash_string(program->command.items[i]));
-    return is_read &&
-           (!is_libtool ||
-            FAIL(error,
-                 "%s is a script that libtool made, not the program\n"
-                 "put `libtool --mode=execute` before `finecov`, or configure with --disable-shared",
-                 name));
+    /* The program may stand behind another, as in `env A=1 ./program`. */
+    for (size_t i = 0; i < command.count; i++) {
+        const char *word = command.items[i], *path = i == 0 ? program->path : word;
+        program->build = hash_pair(program->build, hash_string(i == 0 ? "" : word));
+        if (file_is_regular(path) && access(path, X_OK) == 0 &&
+            !inspect_file(arena, word, path, program, error))
+            return false;
+    }
+    return true;
 }

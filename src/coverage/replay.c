@@ -1,19 +1,18 @@
 #include "coverage/replay.h"
 
 #include "base/file.h"
-#include "base/hash.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "coverage/corpus.h"
-#include "coverage/pool.h"
+#include "coverage/earlier.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
 static const char rebuild_cure[] =
-    "the program holds no labels, so it was probably not built for measuring\n"
+    "the program was probably not built for measuring, or else FINECOV_RECORD was taken from its "
+    "environment\n"
     "rebuild it from clean with CC=finecov-cc FINECOV_MODE=measure, then run this again";
 
 struct job {
@@ -22,79 +21,20 @@ struct job {
     struct coverage *coverage;
     struct pool pool;
     struct error *error;
+    size_t finished;
 };
-
-/* The rows of one content that no file of this corpus has been matched with yet. */
-struct matches {
-    number_list numbers;
-    size_t taken;
-};
-
-/* Returns the inputs that the coverage lacks. A known one is found by its bytes, since fuzzers rename files.
- */
-static string_list leave_out_known(struct job *job)
-{
-    struct coverage *coverage = job->coverage;
-    struct text bytes = {.arena = arena_new()};
-    struct map known = {.arena = bytes.arena};
-    for (size_t i = 0; i < coverage->inputs.count; i++) {
-        uint64_t digest = coverage->inputs.items[i].digest;
-        struct matches *matches = map_slot(&known, &digest, sizeof digest, sizeof *matches);
-        LIST_PUSH(known.arena, matches->numbers, (int64_t)i + 1);
-    }
-    string_list unknown = {0};
-    LIST_EACH (path, job->replay->inputs) {
-        struct error ignored;
-        bytes.length = 0;
-        bool is_read = file_read(*path, &bytes, &ignored);
-        uint64_t digest = hash_bytes(text_string(&bytes), bytes.length);
-        struct matches *matches = is_read ? map_find(&known, &digest, sizeof digest) : NULL;
-        if (matches && matches->taken < matches->numbers.count)
-            coverage->inputs.items[matches->numbers.items[matches->taken++] - 1].path = *path;
-        else
-            strings_add(job->arena, &unknown, *path);
-    }
-    arena_free(bytes.arena);
-    return unknown;
-}
-
-/* Libraries are not in the program's own file. So the inputs that first loaded each unit run again, and must
- * load the same ones. Where such an input is gone, another may do. */
-static bool check_build(struct job *job, bool *is_same)
-{
-    struct coverage probed = {0};
-    struct catalogue catalogue = catalogue_start(job->arena, &probed);
-    struct pool pool = job->pool;
-    pool.catalogue = &catalogue;
-    number_list numbers = {0};
-    string_list paths = {0};
-    LIST_EACH (unit, job->coverage->units) {
-        const char *path = job->coverage->inputs.items[unit->first_input - 1].path;
-        path = file_is_regular(path) ? path : job->replay->inputs.items[0];
-        if (strings_contain(paths, path))
-            continue;
-        strings_add(job->arena, &paths, path);
-        LIST_PUSH(job->arena, probed.inputs, (struct input_row){.path = path});
-        LIST_PUSH(job->arena, numbers, (int64_t)paths.count);
-    }
-    if (!pool_run(&pool, numbers, job->error))
-        return false;
-    *is_same = probed.units.count <= job->coverage->units.count;
-    LIST_EACH (unit, job->coverage->units)
-        *is_same &= catalogue_has_loaded(&catalogue, unit->name);
-    return true;
-}
 
 static void credit(void *context, const struct runner *runner)
 {
-    const struct job *job = context;
+    struct job *job = context;
+    job->finished++;
     coverage_credit(job->coverage, &runner->before_fork, runner->input);
     coverage_credit(job->coverage, &runner->trace, runner->input);
     if (job->replay->observe)
         job->replay->observe(job->replay->context, job->coverage, runner);
 }
 
-static void drop_vanished(struct arena *arena, struct coverage *coverage)
+static void drop_unfinished(struct arena *arena, struct coverage *coverage)
 {
     int64_t *numbers = ARENA_ARRAY(arena, int64_t, coverage->inputs.count + 1), count = 0;
     for (size_t i = 0; i < coverage->inputs.count; i++) {
@@ -107,7 +47,7 @@ static void drop_vanished(struct arena *arena, struct coverage *coverage)
     LIST_EACH (label, coverage->labels)
         label->first_input = numbers[label->first_input];
     LIST_EACH (unit, coverage->units)
-        unit->first_input = numbers[unit->first_input];
+        unit->first_input = numbers[unit->first_input] ? numbers[unit->first_input] : 1;
 }
 
 static bool explain_silence(struct job *job)
@@ -120,26 +60,23 @@ static bool explain_silence(struct job *job)
     const char *last_words = file_size(pool.errors) < 4096 ? file_tail(job->arena, pool.errors, 1) : "";
     if (strstr(last_words, "error while loading shared libraries"))
         return FAIL(job->error, "%s\nset LD_LIBRARY_PATH to the folder of that library", last_words);
-    if (strstr(last_words, "symbol lookup error"))
-        return FAIL(job->error, "%s\nif the program does not need that symbol, set LD_BIND_LAZY=1",
-                    last_words);
-    return FAIL(job->error, "no coverage was recorded by %s on any of %zu inputs\n%s", job->coverage->program,
-                job->replay->inputs.count, rebuild_cure);
+    return FAIL(job->error, "no coverage was recorded by %s on any input\n%s", job->coverage->program,
+                rebuild_cure);
 }
 
 static bool run(struct job *job)
 {
     struct replay *replay = job->replay;
     struct coverage *coverage = job->coverage;
-    bool is_same = coverage->program && coverage->build == job->pool.program->build;
-    string_list paths = is_same ? leave_out_known(job) : replay->inputs;
-    if (is_same && !check_build(job, &is_same))
+    bool is_same = false;
+    if (coverage->program && !earlier_is_same_build(job->arena, coverage, job->pool, &is_same, job->error))
         return false;
     replay->is_other_build = coverage->program && !is_same;
-    if (!is_same) {
+    if (!is_same)
         *coverage = (struct coverage){.build = job->pool.program->build};
-        paths = replay->inputs;
-    }
+    if (coverage_count_outcome(coverage, INPUT_TIMED_OUT) == 0 || replay->timeout_ms < coverage->timeout_ms)
+        coverage->timeout_ms = replay->timeout_ms;
+    string_list paths = is_same ? earlier_leave_out(job->arena, coverage, replay->inputs) : replay->inputs;
     coverage->program = replay->command.items[0];
     replay->known_count = coverage->inputs.count;
     corpus_add_rows(job->arena, paths, coverage);
@@ -150,8 +87,10 @@ static bool run(struct job *job)
     job->pool.catalogue = &catalogue;
     job->pool.finish = credit;
     job->pool.context = job;
-    bool is_done =
-        pool_run(&job->pool, numbers, job->error) && (coverage->labels.count > 0 || explain_silence(job));
+    bool is_done = pool_run(&job->pool, numbers, job->error);
+    replay->is_partial = !is_done && interrupt_is_pending() && replay->keeps_partial && job->finished > 0 &&
+                         coverage->labels.count > 0;
+    is_done = replay->is_partial || (is_done && (coverage->labels.count > 0 || explain_silence(job)));
     job->pool.catalogue = NULL;
     return is_done;
 }
@@ -169,11 +108,12 @@ bool replay_run(struct arena *arena, struct replay *replay, struct coverage *cov
                         .folder = folder,
                         .timeout_ms = replay->timeout_ms,
                         .jobs = replay->jobs ? replay->jobs : 1};
-    bool is_done = run(&(struct job){arena, replay, coverage, pool, error});
+    bool is_done = run(&(struct job){arena, replay, coverage, pool, error, 0});
     folder_remove(folder);
     /* An observer knows inputs and labels by their places. */
     if (is_done && !replay->observe) {
-        drop_vanished(arena, coverage);
+        drop_unfinished(arena, coverage);
+        earlier_keep_inputs(arena, coverage);
         coverage_sort(arena, coverage);
     }
     return is_done;

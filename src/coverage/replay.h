@@ -10,11 +10,13 @@ struct replay {
     string_list inputs; /* at least one */
     int64_t timeout_ms;
     size_t jobs;
+    bool keeps_partial; /* an interrupt is no failure if some inputs have run */
     /* If set, is shown each input that ends. */
     void (*observe)(void *context, const struct coverage *coverage, const struct runner *runner);
     void *context;
 
     size_t known_count;  /* set to how many inputs the coverage had already */
+    bool is_partial;     /* set if that happened */
     bool is_other_build; /* set if what the coverage held was dropped, since it may be of another build */
 };
 

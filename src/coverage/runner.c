@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "coverage/forking.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,12 +11,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SERVER_SOCKET = 197, LINGER_MS = 100 };
+enum { SERVER_SOCKET = 197, LINGER_DIVISOR = 5 };
 
 /* So that a sanitizer's report counts as a crash, and is quick. The user's own options take the place of
  * these. */
@@ -59,6 +61,25 @@ static int stop(struct runner *runner)
     return status;
 }
 
+static const char *with_path(struct arena *arena, const char *word, const char *path)
+{
+    const char *mark = strstr(word, "@@");
+    return mark ? string_format(arena, "%.*s%s%s", (int)(mark - word), word, path,
+                                with_path(arena, mark + 2, path))
+                : word;
+}
+
+/* If we are killed, a server takes its child with it. This ends any other run that would spin on. */
+static void limit_processor_time(const struct runner *runner, bool is_limited)
+{
+    struct rlimit limit;
+    rlim_t seconds = (rlim_t)((runner->timeout_ms / 1000 + 2) * sysconf(_SC_NPROCESSORS_ONLN));
+    if (getrlimit(RLIMIT_CPU, &limit) != 0)
+        return;
+    limit.rlim_cur = is_limited && seconds < limit.rlim_cur ? seconds : limit.rlim_cur;
+    prlimit(runner->started, RLIMIT_CPU, &limit, NULL);
+}
+
 static struct process describe(struct arena *arena, const struct runner *runner)
 {
     const string_list *command = &runner->program->command;
@@ -66,13 +87,9 @@ static struct process describe(struct arena *arena, const struct runner *runner)
                               .output = "/dev/null",
                               .errors = runner->errors,
                               .has_own_group = true};
-    LIST_EACH (word, *command) {
-        const char *mark = word == command->items ? NULL : strstr(*word, "@@");
-        strings_add(
-            arena, &process.arguments,
-            mark ? string_format(arena, "%.*s%s%s", (int)(mark - *word), *word, runner->input_path, mark + 2)
-                 : *word);
-    }
+    LIST_EACH (word, *command)
+        strings_add(arena, &process.arguments,
+                    word == command->items ? *word : with_path(arena, *word, runner->input_path));
     strings_add(arena, &process.environment,
                 string_format(arena, "FINECOV_RECORD=%s/record", runner->folder));
     for (size_t i = 0; i < COUNT_OF(sanitizer_variables); i++)
@@ -92,9 +109,6 @@ static bool spawn(struct runner *runner, struct error *error)
         process.passed_as = SERVER_SOCKET;
         strings_add(scratch, &process.environment,
                     string_format(scratch, "FINECOV_SERVER=%ld", (long)getpid()));
-        /* Else each child would look up the same functions of the libraries again. */
-        if (!getenv("LD_BIND_LAZY"))
-            strings_add(scratch, &process.environment, "LD_BIND_NOW=1");
     }
     bool has_started = process_start(&process, &runner->started, error);
     arena_free(scratch);
@@ -103,6 +117,8 @@ static bool spawn(struct runner *runner, struct error *error)
     runner->group = runner->started = has_started ? runner->started : 0;
     runner->end = has_started ? (int)syscall(SYS_pidfd_open, runner->started, 0) : -1;
     runner->before_fork.sites.count = runner->before_fork.labels.count = 0;
+    if (has_started)
+        limit_processor_time(runner, true);
     return has_started;
 }
 
@@ -164,25 +180,6 @@ int64_t runner_waits_for(const struct runner *runner, struct pollfd events[2])
     return left_ms > 0 ? left_ms : 1;
 }
 
-/* A library may be loaded halfway through an input, and a fork would lose other threads. */
-static bool may_serve(const struct runner *runner, uint64_t address)
-{
-    struct arena *scratch = arena_new();
-    const char *folder = string_format(scratch, "/proc/%ld", (long)runner->started);
-    const char *executable = path_absolute(scratch, path_join(scratch, folder, "exe"));
-    bool may = file_is_same(executable, runner->program->path) &&
-               strstr(file_read_or_empty(scratch, path_join(scratch, folder, "status")), "\nThreads:\t1\n"),
-         is_in_executable = false;
-    char *rest = arena_string(scratch, file_read_or_empty(scratch, path_join(scratch, folder, "maps")));
-    for (char *line = strsep(&rest, "\n"); line && *line; line = strsep(&rest, "\n")) {
-        uint64_t start = strtoull(line, &line, 16), end = strtoull(line + 1, &line, 16);
-        const char *name = strchr(line, '/');
-        is_in_executable |= start <= address && address < end && name && string_equals(name, executable);
-    }
-    arena_free(scratch);
-    return may && is_in_executable;
-}
-
 static bool answer_offer(struct runner *runner, struct error *error)
 {
     uint64_t address = 0;
@@ -190,14 +187,17 @@ static bool answer_offer(struct runner *runner, struct error *error)
         close_descriptor(&runner->socket);
         return true;
     }
-    runner->is_serving = may_serve(runner, address);
+    runner->is_serving = forking_is_safe(runner->started, runner->program->path, address, SERVER_SOCKET);
     if (runner->is_serving) {
         if (!record_take(runner->record, runner->input, &runner->before_fork, error))
             return false;
+        limit_processor_time(runner, false);
         runner->group = 0;
         runner->deadline_ms = clock_ms() + runner->timeout_ms;
     }
     order(runner, runner->is_serving ? 'y' : 'n');
+    if (runner->is_serving)
+        order(runner, 'y');
     return true;
 }
 
@@ -206,23 +206,22 @@ static void note_end(struct runner *runner, int status)
     if (runner->outcome == INPUT_EXITED && WIFSIGNALED(status))
         runner->outcome = INPUT_CRASHED;
     runner->phase = PHASE_LINGERING;
-    int64_t now_ms = clock_ms();
-    runner->deadline_ms = runner->outcome == INPUT_TIMED_OUT ? now_ms : now_ms + LINGER_MS;
+    runner->deadline_ms =
+        clock_ms() + (runner->outcome == INPUT_TIMED_OUT ? 0 : runner->timeout_ms / LINGER_DIVISOR);
 }
 
 static void hear_server(struct runner *runner)
 {
-    int numbers[2];
-    ssize_t count = recv(runner->socket, numbers, runner->group ? sizeof(int) : sizeof numbers, MSG_DONTWAIT);
-    if (count < (ssize_t)sizeof(int)) {
+    int number = 0;
+    if (recv(runner->socket, &number, sizeof number, MSG_DONTWAIT) != sizeof number) {
         /* The input has killed it. The next one starts another. */
         stop(runner);
         note_end(runner, SIGKILL);
-    } else if (runner->group || count == sizeof numbers) {
-        note_end(runner, numbers[count == sizeof numbers]);
+    } else if (runner->group) {
+        note_end(runner, number);
+    } else if (number > 1) {
+        runner->group = number;
     }
-    if (!runner->group && count >= (ssize_t)sizeof(int) && numbers[0] > 1)
-        runner->group = numbers[0];
 }
 
 /* The group may not exist yet. A server that does not answer is given up. */
@@ -240,7 +239,7 @@ static void time_out(struct runner *runner)
     kill(runner->group, SIGKILL);
 }
 
-/* Orphans become our children, since replay.c makes us their reaper. */
+/* Orphans become our children, since pool.c makes us their reaper. */
 static bool has_group_ended(const struct runner *runner)
 {
     if (!runner->group || kill(-runner->group, 0) != 0)

@@ -1,9 +1,9 @@
 /* Runs the program on one input after another, without ever blocking on it.
  *
- * The first start offers the program a socket. A measuring build answers with an address (runtime/server.c).
- * If that is in the executable that we started, and it has one thread, it becomes a fork server: for each "y"
- * it forks, and sends the child's id and then its wait status. Anything else, such as a script, is started
- * anew for each input. */
+ * The first start offers the program a socket. A measuring build answers with an address (runtime/server.c),
+ * and we say "y" if forking it is as good as starting it. Then again and again it forks, and sends the
+ * child's id and its wait status; each child waits for a "y" of its own. Anything else, such as a script, is
+ * started anew for each input. */
 #ifndef FINECOV_COVERAGE_RUNNER_H
 #define FINECOV_COVERAGE_RUNNER_H
 

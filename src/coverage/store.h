@@ -12,6 +12,9 @@ bool store_check_target(struct arena *arena, const char *path, struct error *err
 /* Replaces the file whole or not at all. */
 bool store_write(const char *path, const struct coverage *coverage, struct error *error);
 
+/* Keeps the file under its name with ".old" added, before it is replaced by something unrelated. */
+bool store_keep_old(struct arena *arena, const char *path, struct error *error);
+
 bool store_read(struct arena *arena, const char *path, struct coverage *coverage, struct error *error);
 
 #endif

@@ -32,6 +32,7 @@ static bool read_run(struct row *row, struct coverage *coverage)
 {
     coverage->program = next_string(row);
     coverage->build = (uint64_t)next_number(row);
+    coverage->timeout_ms = next_number(row);
     coverage->epoch_ms = next_number(row);
     return true;
 }
@@ -49,6 +50,7 @@ static bool read_source(struct row *row, struct coverage *coverage)
     struct source_row source = {.file = next_string(row)};
     source.path = next_string(row);
     source.text = next_string_or_null(row);
+    source.digest = (uint64_t)next_number(row);
     LIST_PUSH(row->arena, coverage->sources, source);
     return true;
 }
@@ -63,6 +65,11 @@ static bool read_input(struct row *row, struct coverage *coverage)
     input.size = next_number(row);
     input.found_ms = next_number(row);
     input.found_ms = input.found_ms < 0 ? FOUND_UNKNOWN : input.found_ms;
+    if (sqlite3_column_type(row->statement, row->column) == SQLITE_BLOB) {
+        const char *bytes = sqlite3_column_blob(row->statement, row->column);
+        input.size = sqlite3_column_bytes(row->statement, row->column);
+        input.bytes = arena_copy(row->arena, bytes, (size_t)input.size);
+    }
     LIST_PUSH(row->arena, coverage->inputs, input);
     return input.outcome < INPUT_OUTCOME_COUNT;
 }
@@ -101,10 +108,11 @@ static const struct {
     const char *sql;
     bool (*read)(struct row *row, struct coverage *coverage);
 } queries[] = {
-    {"SELECT program, build, epoch_ms FROM run", read_run},
-    {"SELECT path, outcome, digest, size, ifnull(found_ms, -1) FROM inputs ORDER BY number", read_input},
+    {"SELECT program, build, timeout_ms, epoch_ms FROM run", read_run},
+    {"SELECT path, outcome, digest, size, ifnull(found_ms, -1), bytes FROM inputs ORDER BY number",
+     read_input},
     {"SELECT name, first_input FROM units", read_unit},
-    {"SELECT file, path, text FROM sources", read_source},
+    {"SELECT file, path, text, digest FROM sources", read_source},
     {"SELECT file, function, expression, line, reaching_inputs, runs, number FROM sites ORDER BY number",
      read_site},
     {"SELECT id, criterion, variant, predicate, reason, site, always_holds, covering_inputs, first_input"

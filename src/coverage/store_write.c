@@ -7,11 +7,12 @@
 #include <unistd.h>
 
 static const char schema[] =
-    "CREATE TABLE run (program TEXT NOT NULL, build INTEGER NOT NULL, epoch_ms INTEGER NOT NULL);"
+    "CREATE TABLE run (program TEXT NOT NULL, build INTEGER NOT NULL, timeout_ms INTEGER NOT NULL,"
+    " epoch_ms INTEGER NOT NULL);"
     "CREATE TABLE units (name TEXT NOT NULL, first_input INTEGER NOT NULL REFERENCES inputs);"
-    "CREATE TABLE sources (file TEXT NOT NULL, path TEXT NOT NULL, text TEXT);"
+    "CREATE TABLE sources (file TEXT NOT NULL, path TEXT NOT NULL, text TEXT, digest INTEGER NOT NULL);"
     "CREATE TABLE inputs (number INTEGER PRIMARY KEY, path TEXT NOT NULL, outcome TEXT NOT NULL,"
-    " digest INTEGER NOT NULL, size INTEGER NOT NULL, found_ms INTEGER);"
+    " digest INTEGER NOT NULL, size INTEGER NOT NULL, found_ms INTEGER, bytes BLOB);"
     "CREATE TABLE sites (number INTEGER PRIMARY KEY, file TEXT NOT NULL, function TEXT NOT NULL,"
     " expression TEXT NOT NULL, line INTEGER NOT NULL, reaching_inputs INTEGER NOT NULL,"
     " runs INTEGER NOT NULL, fewest_covering INTEGER);"
@@ -36,8 +37,8 @@ static bool insert(sqlite3_stmt *statement, const char *const *strings, size_t s
 
 static bool fill_run(sqlite3_stmt *statement, const struct coverage *coverage)
 {
-    return insert(statement, &coverage->program, 1, (int64_t[]){(int64_t)coverage->build, coverage->epoch_ms},
-                  2);
+    return insert(statement, &coverage->program, 1,
+                  (int64_t[]){(int64_t)coverage->build, coverage->timeout_ms, coverage->epoch_ms}, 3);
 }
 
 static bool fill_units(sqlite3_stmt *statement, const struct coverage *coverage)
@@ -52,8 +53,8 @@ static bool fill_sources(sqlite3_stmt *statement, const struct coverage *coverag
 {
     bool is_filled = true;
     LIST_EACH (source, coverage->sources)
-        is_filled = is_filled &&
-                    insert(statement, (const char *[]){source->file, source->path, source->text}, 3, NULL, 0);
+        is_filled = is_filled && insert(statement, (const char *[]){source->file, source->path, source->text},
+                                        3, &(int64_t){(int64_t)source->digest}, 1);
     return is_filled;
 }
 
@@ -64,6 +65,8 @@ static bool fill_inputs(sqlite3_stmt *statement, const struct coverage *coverage
         const char *strings[] = {input->path, input_outcome_name(input->outcome)};
         int64_t numbers[] = {(int64_t)input->digest, input->size,
                              input->found_ms == FOUND_UNKNOWN ? -1 : input->found_ms};
+        sqlite3_bind_blob64(statement, COUNT_OF(strings) + COUNT_OF(numbers) + 1, input->bytes,
+                            (sqlite3_uint64)input->size, SQLITE_STATIC);
         is_filled = is_filled && insert(statement, strings, COUNT_OF(strings), numbers, COUNT_OF(numbers));
     }
     return is_filled;
@@ -106,10 +109,10 @@ static const struct {
     const char *sql;
     bool (*fill)(sqlite3_stmt *statement, const struct coverage *coverage);
 } tables[] = {
-    {"INSERT INTO run VALUES (?, ?, ?)", fill_run},
+    {"INSERT INTO run VALUES (?, ?, ?, ?)", fill_run},
     {"INSERT INTO units VALUES (?, ?)", fill_units},
-    {"INSERT INTO sources VALUES (?, ?, ?)", fill_sources},
-    {"INSERT INTO inputs VALUES (NULL, ?, ?, ?, ?, nullif(?, -1))", fill_inputs},
+    {"INSERT INTO sources VALUES (?, ?, ?, ?)", fill_sources},
+    {"INSERT INTO inputs VALUES (NULL, ?, ?, ?, ?, nullif(?, -1), ?)", fill_inputs},
     {"INSERT INTO sites VALUES (NULL, ?, ?, ?, ?, ?, ?, nullif(?, -1))", fill_sites},
     {"INSERT INTO labels VALUES (?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0))", fill_labels},
 };
@@ -155,4 +158,10 @@ bool store_check_target(struct arena *arena, const char *path, struct error *err
     bool is_ours = database_open(arena, path, "it is left as it is; give -o another name", &database, error);
     sqlite3_close(database);
     return is_ours;
+}
+
+bool store_keep_old(struct arena *arena, const char *path, struct error *error)
+{
+    const char *old = string_format(arena, "%s.old", path);
+    return store_check_target(arena, old, error) && file_copy(path, old, error);
 }

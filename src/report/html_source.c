@@ -1,4 +1,5 @@
 /* The pages of source, with each line's labels. */
+#include "base/path.h"
 #include "report/page.h"
 
 #include <string.h>
@@ -42,9 +43,14 @@ static void add_evidence(struct report *report, const struct label_row *label, e
         page_add(report, "reached by %s", inputs(report, label->site->reaching_inputs));
     if (!first)
         return;
-    page_add(report, "by %s, first <code>", inputs(report, label->covering_inputs));
+    /* AFL++ names an input by its number, and then by how it was made. */
+    const char *name = path_name(first->path);
+    const char *end = name + (string_starts_with(name, "id:") ? strcspn(name, ",") : strlen(name));
+    page_add(report, "by %s, first <code title=\"", inputs(report, label->covering_inputs));
     page_add_text(report, first->path);
-    page_add(report, "</code>");
+    page_add(report, "\">");
+    text_add_html(&report->page, first->path, (size_t)(end - first->path));
+    page_add(report, "%s</code>", *end ? "&hellip;" : "");
     if (first->found_ms != FOUND_UNKNOWN)
         page_add(report, " at %s", page_duration(report->arena, first->found_ms));
 }
