@@ -17,7 +17,7 @@ install(FILES "${generated}/finecov.1" docs/finecov-cc.1 DESTINATION "${CMAKE_IN
 install(FILES "${generated}/finecov.bash" RENAME finecov DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
 install(FILES README.md TYPE DOC)
 install(FILES LICENSE RENAME copyright TYPE DOC)
-install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN "*.md")
+install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN "*.md" PATTERN "*.png")
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The finecov authors")
