@@ -70,6 +70,20 @@ END
     contains "Left out because their sites run too often: 1." out
 }
 
+test_a_hang_and_equally_hot_sites_do_not_cost_every_label() {
+    {
+        echo 'int getchar(void); int main(void) { int c = getchar(), sum = 0; for (int i = 0; i < 1000 || c == 104; i++) {'
+        for i in {1..100}; do echo "if (c == $((i + 300))) sum++;"; done
+        echo '} return sum; }'
+    } >program.c
+    FINECOV_MODE=measure finecov-cc -O2 program.c -o measured
+    printf a >calm
+    printf h >hang
+    finecov cover -i calm hang --timeout 100ms -o c.db -- ./measured >/dev/null
+    same 1001 "$(sqlite3 c.db 'SELECT runs FROM sites WHERE line = 2')"
+    same "2 3 4" "$(FINECOV_FRONTIER=$PWD/c.db kept 'select(.line > 1) | .line')"
+}
+
 test_a_bad_frontier_stops_the_build() {
     unset FINECOV_STRICT
     measure_two_numbers

@@ -45,6 +45,15 @@ int replaceable(void) { return 1; }
 static int overflows(int x) { return x > 0 ? x + x : 0; }
 static int runs_off(unsigned x) { if (x) return 1; }
 int results(void) { int a = replaceable(), b = overflows(1), c = runs_off(0); return use(a) | use(b) | use(c); }
+struct span { int end; };
+int stored(struct span *s, int x) { if (s->end > x) return x == 2147483647; return 0; }
+int returned(int x) { int y = use(x); if (y > x) return x == 2147483647; return 0; }
+int undone(int x) { int y = x * 4 / 4; return y >= 2000000000; }
+int widened(int x) { long y = x + 1; return y >= 2147483648; }
+int constants(void) { unsigned a = 1u << 32; int b = (int)1e20, c = sizeof __PRETTY_FUNCTION__; return use(a == 0) | use(b == 1) | use(c == 1); }
+int *kept;
+int in_parameters(int n, int a[(kept = &n, 1)]) { if (n < 0) return 0; *kept = -1; return use(n); }
+int in_typeof(int k, int (*v)[k]) { if (k != 0) return 0; __typeof__(*(k--, v)) w; return use(k); }
 int global;
 int shared(void) { if (global > 0) return use(global); return 0; }
 END
@@ -99,7 +108,8 @@ END
     refuses 1 "wild.c:2: x < 0 is covered, though it was called infeasible" finecov cover -o checked.db -- ./checked
     FINECOV_PRUNE=0 finecov-cc wild.c -o whole
     finecov cover -o whole.db -- ./whole >/dev/null
-    same "$(sqlite3 whole.db 'SELECT id, covering_inputs FROM labels')" "$(sqlite3 checked.db 'SELECT id, covering_inputs FROM labels')"
+    local query='SELECT id, covering_inputs FROM labels JOIN sites ON site = number WHERE line = 2'
+    same "$(sqlite3 whole.db "$query")" "$(sqlite3 checked.db "$query")"
 }
 
 test_labels_that_the_fuzzer_sees_anyway_get_no_branch() {

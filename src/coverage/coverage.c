@@ -14,14 +14,16 @@ struct site_row *coverage_add_site(struct arena *arena, struct coverage *coverag
 
 void coverage_credit(struct coverage *coverage, const struct trace *trace, int64_t input)
 {
+    const struct input_row *row = coverage->inputs.items + (input - 1);
+    /* How often a hang went round says nothing of the cost of a site, since fuzzers do not keep it. */
+    bool has_hung = row->outcome == INPUT_TIMED_OUT;
     LIST_EACH (entry, trace->sites) {
         struct site_row *site = entry->site;
-        if (__builtin_add_overflow(site->runs, entry->runs, &site->runs))
+        if (__builtin_add_overflow(site->runs, has_hung ? 1 : entry->runs, &site->runs))
             site->runs = INT64_MAX;
         site->reaching_inputs += site->last_input != input;
         site->last_input = input;
     }
-    const struct input_row *row = &coverage->inputs.items[input - 1];
     LIST_EACH (index, trace->labels) {
         struct label_row *label = &coverage->labels.items[*index];
         const struct input_row *first = coverage_first_input(coverage, label);

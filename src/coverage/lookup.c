@@ -21,9 +21,9 @@ struct lookup *lookup_open(struct arena *arena, const char *path, struct error *
         sqlite3_close(lookup->database);
         return NULL;
     }
-    lookup->by_id =
-        database_prepare(lookup->database,
-                         "SELECT covering_inputs, runs FROM labels JOIN sites ON site = number WHERE id = ?");
+    lookup->by_id = database_prepare(
+        lookup->database,
+        "SELECT covering_inputs, runs, site FROM labels JOIN sites ON site = number WHERE id = ?");
     return lookup;
 }
 
@@ -45,13 +45,13 @@ site_load_list lookup_loads(struct lookup *lookup)
 {
     site_load_list loads = {0};
     sqlite3_stmt *rows =
-        database_prepare(lookup->database, "SELECT runs, fewest_covering FROM sites WHERE runs > 0");
+        database_prepare(lookup->database, "SELECT runs, fewest_covering, number FROM sites WHERE runs > 0");
     while (has_row(lookup, rows))
-        LIST_PUSH(
-            lookup->arena, loads,
-            (struct site_load){sqlite3_column_int64(rows, 0), sqlite3_column_type(rows, 1) == SQLITE_NULL
-                                                                  ? INT64_MAX
-                                                                  : sqlite3_column_int64(rows, 1)});
+        LIST_PUSH(lookup->arena, loads,
+                  (struct site_load){sqlite3_column_int64(rows, 0), sqlite3_column_int64(rows, 2),
+                                     sqlite3_column_type(rows, 1) == SQLITE_NULL
+                                         ? INT64_MAX
+                                         : sqlite3_column_int64(rows, 1)});
     sqlite3_finalize(rows);
     return loads;
 }
@@ -66,7 +66,8 @@ bool lookup_label(struct lookup *lookup, uint64_t id, struct label_counts *count
     if (!has_row(lookup, lookup->by_id))
         return false;
     *counts =
-        (struct label_counts){sqlite3_column_int64(lookup->by_id, 0), sqlite3_column_int64(lookup->by_id, 1)};
+        (struct label_counts){sqlite3_column_int64(lookup->by_id, 0), sqlite3_column_int64(lookup->by_id, 1),
+                              sqlite3_column_int64(lookup->by_id, 2)};
     return true;
 }
 

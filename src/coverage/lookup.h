@@ -10,11 +10,11 @@
 struct lookup;
 
 struct label_counts {
-    int64_t covering_inputs, site_runs;
+    int64_t covering_inputs, site_runs, site;
 };
 
 struct site_load {
-    int64_t runs;
+    int64_t runs, site;
     int64_t fewest_covering; /* of its labels that need a branch; INT64_MAX if none does */
 };
 

@@ -21,6 +21,7 @@ struct record {
     struct catalogue *catalogue;
     const char *folder;
     DIR *listing;
+    int descriptor; /* of the listing */
     struct map known_files;
     LIST(struct unit_record) units;
 };
@@ -36,6 +37,8 @@ struct record *record_open(const char *folder, struct catalogue *catalogue, stru
                               .known_files.arena = catalogue->arena};
     if (!record->listing)
         error_set(error, EXIT_FAILED, "cannot read %s: %s\ntry fewer jobs", folder, strerror(errno));
+    else
+        record->descriptor = dirfd(record->listing);
     return record->listing ? record : NULL;
 }
 
@@ -59,12 +62,12 @@ static bool read_name(const char *name, struct unit_record *unit)
 
 static int try_room(const struct record *record, size_t size)
 {
-    int descriptor = openat(dirfd(record->listing), ".room", O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    int descriptor = openat(record->descriptor, ".room", O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (descriptor < 0)
         return errno;
     int cause = posix_fallocate(descriptor, 0, (off_t)size);
     close(descriptor);
-    unlinkat(dirfd(record->listing), ".room", 0);
+    unlinkat(record->descriptor, ".room", 0);
     return cause;
 }
 
@@ -72,7 +75,7 @@ static int try_room(const struct record *record, size_t size)
  * The space is claimed first, so that a full disk is an error here and not a crash or a gap in the counts. */
 static int map_unit(struct record *record, const char *name, struct unit_record *unit)
 {
-    int descriptor = openat(dirfd(record->listing), name, O_RDWR | O_CLOEXEC), cause = 0;
+    int descriptor = openat(record->descriptor, name, O_RDWR | O_CLOEXEC), cause = 0;
     if (descriptor < 0)
         return errno;
     bool is_complete = lseek(descriptor, 0, SEEK_END) == (off_t)unit->size;

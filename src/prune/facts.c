@@ -1,7 +1,7 @@
 #include "prune/facts.h"
 
-/* A larger guard is left out, which bounds the work for each. */
-enum { LARGEST_GUARD = 400 };
+/* A larger or further guard is left out, which bounds the work for each. */
+enum { LARGEST_GUARD = 400, MOST_GUARDS = 500 };
 
 struct refinement {
     struct bounds bounds;
@@ -272,7 +272,7 @@ bool facts_assume(struct facts *facts, const struct fact **guards, struct term *
     if (!confine_truth(facts, fact, truth, true))
         return false;
     /* One that refines nothing follows from the others. */
-    if (fact->refinements.count > 0)
+    if (fact->refinements.count > 0 && fact->depth <= MOST_GUARDS)
         *guards = fact;
     return true;
 }

@@ -13,6 +13,8 @@
 struct dead_end {
     const struct node *test;
     bool value;
+    const struct fact *guards; /* before the test */
+    struct term *claim;        /* that it has the value */
 };
 
 struct observation {

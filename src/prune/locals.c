@@ -1,5 +1,7 @@
 #include "prune/locals.h"
 
+#include <string.h>
+
 /* The first bounds the cost of copying a state, and the second that of looking for conflicts. */
 enum { MOST_SLOTS = 256, MOST_COMPARED_TOKENS = 2000 };
 
@@ -68,6 +70,7 @@ static bool is_ordered(const struct node *store, const struct variable *variable
 static bool hides_effect(const struct source *source, const struct node *node)
 {
     uint32_t depth = 0, child = 0;
+    bool is_after_typeof = false;
     for (uint32_t i = node->span.first; i < node->span.end; i++) {
         if (child < node->child_count && i >= node->children[child]->span.first) {
             i = node->children[child++]->span.end - 1;
@@ -75,10 +78,12 @@ static bool hides_effect(const struct source *source, const struct node *node)
         }
         const struct token *token = &source->tokens.items[i];
         const char *text = source->text.bytes + token->offset;
+        is_after_typeof |=
+            token->kind == TOKEN_WORD && string_starts_with(text + strspn(text, "_"), "typeof");
         if (token->kind != TOKEN_PUNCTUATION)
             continue;
-        depth += *text == '[';
-        depth -= *text == ']' && depth > 0;
+        depth += *text == '[' || (*text == '(' && is_after_typeof);
+        depth -= (*text == ']' || (*text == ')' && is_after_typeof)) && depth > 0;
         if (depth > 0 &&
             (*text == '=' || *text == '&' || ((*text == '+' || *text == '-') && text[1] == *text)))
             return true;
@@ -144,7 +149,8 @@ struct locals locals_find(struct arena *arena, const struct source *source, cons
     struct search search = {
         source, {.by_index = ARENA_ARRAY(arena, struct local, function->local_count)}, false};
     qualify(&search, function->body);
-    if (search.follows_none)
+    const struct node parameters = {.span = {function->span.first, function->body->span.first}};
+    if (search.follows_none || hides_effect(source, &parameters))
         return search.locals;
     uint32_t used = 0;
     for (uint32_t i = 0; i < function->local_count; i++)

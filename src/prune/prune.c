@@ -55,9 +55,10 @@ static void judge_label(struct pruner *pruner, const struct site *site, struct l
                            (claim && (bounds_refute(pruner, seen->guards, claim, &used) ||
                                       solver_refutes(pruner, seen->guards, claim, &used)));
     if (label->is_infeasible && pruner->options->wants_reasons)
-        label->reason = seen->is_reached
-                            ? reason_for_claim(pruner->arena, pruner->source, &pruner->flow, site, used)
-                            : reason_for_dead_end(pruner->arena, pruner->source, seen->dead_end);
+        label->reason =
+            seen->is_reached
+                ? reason_for_claim(pruner->arena, pruner->source, &pruner->flow, site, used)
+                : reason_for_dead_end(pruner->arena, pruner->source, &pruner->flow, seen->dead_end);
 }
 
 /* The solver is not asked: that would cost more time than these labels do. */

@@ -28,7 +28,16 @@ static void add_test(struct text *text, const struct source *source, const struc
                         value ? "true" : "false", line_of(source, test));
 }
 
-const char *reason_for_dead_end(struct arena *arena, const struct source *source, struct dead_end dead_end)
+static void add_guards(struct text *text, const struct source *source, fact_list guards, const char *opening)
+{
+    for (size_t i = 0; i < guards.count; i++) {
+        text_add(text, i > 0 ? ", and " : opening);
+        add_test(text, source, guards.items[i]->node, guards.items[i]->value);
+    }
+}
+
+const char *reason_for_dead_end(struct arena *arena, const struct source *source, struct flow_result *flow,
+                                struct dead_end dead_end)
 {
     if (!dead_end.test)
         return "no path leads here: it follows a jump, an endless loop or a call that does not return";
@@ -36,6 +45,11 @@ const char *reason_for_dead_end(struct arena *arena, const struct source *source
     text_add(&text, "no path leads here: it needs ");
     add_test(&text, source, dead_end.test, dead_end.value);
     text_add(&text, ", which cannot be");
+    fact_list guards = {0};
+    flow->facts.trace = &guards;
+    facts_assume(&flow->facts, &dead_end.guards, dead_end.claim, NULL, true);
+    flow->facts.trace = NULL;
+    add_guards(&text, source, guards, " after ");
     return text_string(&text);
 }
 
@@ -50,9 +64,11 @@ static void add_bounds(struct text *text, struct bounds bounds, struct bounds li
     const char *low = spell(text->arena, bounds.low), *high = spell(text->arena, bounds.high);
     if (bounds.low == bounds.high)
         text_add(text, low);
-    else if (bounds.high == limits.high && limits.high > UINT16_MAX)
+    else if (bounds.high >= limits.high / 2 && bounds.low > limits.low && limits.high > UINT16_MAX)
         text_add_format(text, "at least %s", low);
-    else if (bounds.low == limits.low && limits.low < INT16_MIN)
+    else if (bounds.low == 0 && bounds.high == limits.high && limits.high > UINT16_MAX)
+        text_add(text, "unsigned");
+    else if (bounds.low <= limits.low / 2 && limits.low < INT16_MIN)
         text_add_format(text, "at most %s", high);
     else
         text_add_format(text, "%s to %s", low, high);
@@ -130,9 +146,6 @@ const char *reason_for_claim(struct arena *arena, const struct source *source, s
     add_locals(&reason, site->node);
     flow->facts.trace = NULL;
     struct text *text = &reason.text;
-    for (size_t i = 0; i < guards.count; i++) {
-        text_add(text, i > 0 ? ", and " : text->length > 0 ? "; after " : "after ");
-        add_test(text, source, guards.items[i]->node, guards.items[i]->value);
-    }
+    add_guards(text, source, guards, text->length > 0 ? "; after " : "after ");
     return string_format(arena, "no values make it true%s%s", text->length > 0 ? " " : "", text_string(text));
 }

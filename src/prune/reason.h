@@ -5,7 +5,8 @@
 #include "label/label.h"
 #include "prune/flow.h"
 
-const char *reason_for_dead_end(struct arena *arena, const struct source *source, struct dead_end dead_end);
+const char *reason_for_dead_end(struct arena *arena, const struct source *source, struct flow_result *flow,
+                                struct dead_end dead_end);
 
 /* `guards` are those that the proof used. */
 const char *reason_for_claim(struct arena *arena, const struct source *source, struct flow_result *flow,

@@ -13,7 +13,7 @@ static bool add_returns(struct flow_result *flow, const struct node *node, struc
         if (!value || value->is_tainted)
             return false;
         struct bounds bounds = facts_bounds(&flow->facts, flow->observations[node->number].guards, value);
-        *result = (struct result){true, value->sort,
+        *result = (struct result){true, result->is_foreign || value->is_foreign, value->sort,
                                   result->is_bounded ? bounds_hull(result->bounds, bounds) : bounds};
     }
     for (uint32_t i = 0; i < node->child_count; i++)

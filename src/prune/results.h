@@ -6,7 +6,7 @@
 #include "prune/bounds.h"
 
 struct result {
-    bool is_bounded;
+    bool is_bounded, is_foreign;
     struct sort sort;
     struct bounds bounds;
 };

@@ -41,6 +41,7 @@ static struct term *keep(struct terms *terms, const struct term *pattern)
         term->size += operands[i]->size < LARGEST_SIZE ? operands[i]->size : LARGEST_SIZE;
         term->unknowns |= operands[i]->unknowns;
         term->is_tainted |= operands[i]->is_tainted;
+        term->is_foreign |= operands[i]->is_foreign && !operation_is_comparison(term->operation);
     }
     return term;
 }

@@ -20,6 +20,8 @@ struct term {
     enum operation operation; /* as sort_apply takes them */
     struct sort sort;
     bool is_tainted; /* it may come from undefined behaviour, so two tests of it need not agree */
+    bool is_foreign; /* it comes from memory or a call, and so may have overflowed where we do not see it */
+    bool is_counter; /* an unknown at the head of a loop */
 };
 
 /* Empty when only `arena` is set. */

@@ -58,6 +58,10 @@ void path_bind(struct walk *walk, struct path *path, struct binding binding);
 void path_assume(struct walk *walk, struct path *path, struct term *truth, const struct node *test,
                  bool value);
 
+/* For many bindings at once: gives the path an array of its own, and makes what goes into a slot. */
+const struct binding **path_own_bindings(struct walk *walk, struct path *path);
+const struct binding *path_keep(struct walk *walk, struct binding binding);
+
 /* A live path on which nothing is known. */
 struct path path_from_anywhere(const struct walk *walk);
 

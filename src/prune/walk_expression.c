@@ -16,6 +16,33 @@ static struct term *anything(struct walk *walk, struct type type, bool is_tainte
     return sort.bits ? term_unknown(&walk->facts.terms, sort, bounds, is_tainted) : NULL;
 }
 
+/* Compilers fold `x * 4 / 4` to x, so bounds on what follows from an overflow hold only below a small mask.
+ */
+enum { LARGEST_TRUSTED_MASK = 0xffff };
+
+static struct term *anything_foreign(struct walk *walk, struct type type, bool is_tainted)
+{
+    struct term *term = anything(walk, type, is_tainted);
+    if (term)
+        term->is_foreign = term->sort.is_signed && term->sort.bits >= 32;
+    return term;
+}
+
+/* In `s->end > x`, the compiler may know that s->end is x + 1. A loop's counter is not what its limit is made
+ * from. */
+static bool may_be_made_from(const struct term *term, const struct term *other)
+{
+    while (other->kind == TERM_CONVERSION)
+        other = other->left;
+    return term->is_foreign && term->sort.is_signed && other->kind != TERM_CONSTANT && !other->is_counter;
+}
+
+static bool is_small_mask(const struct term *term, enum operation operation)
+{
+    return operation == OP_BIT_AND && term->kind == TERM_CONSTANT &&
+           bounds_within(term->bounds, (struct bounds){0, LARGEST_TRUSTED_MASK});
+}
+
 /* A floating value that does not fit an integer is undefined, so what comes from no term is tainted. */
 static struct term *convert(struct walk *walk, struct term *value, struct type from, struct type to)
 {
@@ -24,6 +51,10 @@ static struct term *convert(struct walk *walk, struct term *value, struct type f
         return NULL;
     if (!value)
         return anything(walk, to, to.kind != TYPE_POINTER);
+    /* Compilers may compute `(long)(x + 1)` in the wider type. */
+    if (value->is_tainted && value->sort.bits >= 32 && sort_of(to).bits > value->sort.bits &&
+        !bounds_within(value->bounds, (struct bounds){0, LARGEST_TRUSTED_MASK}))
+        return anything(walk, to, true);
     if (to.kind == TYPE_BOOL && from.kind != TYPE_BOOL)
         value = term_nonzero(terms, value);
     else if ((from.kind == TYPE_POINTER) != (to.kind == TYPE_POINTER))
@@ -38,9 +69,13 @@ static struct term *compute(struct walk *walk, const struct path *path, struct t
         return anything(walk, type, true);
     struct terms *terms = &walk->facts.terms;
     if (operation_is_comparison(operation))
-        return sort_equals(left->sort, right->sort)
+        return sort_equals(left->sort, right->sort) && !may_be_made_from(left, right) &&
+                       !may_be_made_from(right, left)
                    ? term_convert(terms, term_apply(terms, left, operation, right), sort_of(type))
                    : anything(walk, type, true);
+    if ((left->is_tainted && !is_small_mask(right, operation)) ||
+        (right->is_tainted && !is_small_mask(left, operation)))
+        return anything(walk, type, true);
     bool is_total =
         (operation >= OP_BIT_AND && operation <= OP_BIT_XOR) || (!type.is_signed && operation <= OP_MULTIPLY);
     /* Arithmetic on pointers may leave the object, and compilers fold it as if it did not. */
@@ -81,7 +116,7 @@ static struct term *read_memory(struct walk *walk, const struct node *lvalue)
     /* A _Bool may hold neither 0 nor 1, and a local that is not followed may not be initialised. */
     bool may_be_undefined = lvalue->type.kind == TYPE_BOOL ||
                             (effects_is_private(lvalue) && !node_variable(lvalue)->is_parameter);
-    struct term *term = anything(walk, lvalue->type, may_be_undefined);
+    struct term *term = anything_foreign(walk, lvalue->type, may_be_undefined);
     if (walk->remembers_reads && walk->reads.count < MOST_REMEMBERED_READS)
         LIST_PUSH(walk->lasting, walk->reads, (struct known_read){lvalue, term});
     return term;
@@ -135,7 +170,7 @@ static struct term *walk_condition(struct walk *walk, const struct node *node, s
     walk->remembers_reads = remembered;
     if (acts)
         walk->reads.count = 0;
-    if (node->kind == NODE_CONSTANT && node->has_truth)
+    if (node->kind == NODE_CONSTANT && node->has_truth && !node->is_doubtful)
         return term_truth(&walk->facts.terms, node->is_true);
     if (value && !value->is_tainted)
         return term_nonzero(&walk->facts.terms, value);
@@ -242,12 +277,15 @@ static struct term *value_of_call(struct walk *walk, const struct node *node, st
         *path = (struct path){0};
     const char *name = node->children[0]->kind == NODE_FUNCTION ? node->children[0]->name : "";
     const struct result *result = map_find(walk->results, name, strlen(name));
-    if (result && result->is_bounded)
-        return term_unknown(&walk->facts.terms, result->sort, result->bounds, false);
+    if (result && result->is_bounded) {
+        struct term *term = term_unknown(&walk->facts.terms, result->sort, result->bounds, false);
+        term->is_foreign = result->is_foreign;
+        return term;
+    }
     /* Compilers know these, and that some arguments make them undefined, as INT_MIN does abs. */
     bool is_builtin = string_starts_with(name, "__builtin_") ||
                       string_equals(name + strspn(name, "l"), "abs") || string_equals(name, "imaxabs");
-    return anything(walk, node->type, is_builtin);
+    return anything_foreign(walk, node->type, is_builtin);
 }
 
 /* NULL where the node may have any value, even an undefined one. */
@@ -261,7 +299,7 @@ static struct term *walk_operation(struct walk *walk, const struct node *node, s
     case NODE_COMMA:
         return converted_child(walk, node, node->child_count - 1);
     case NODE_SELECTION:
-        return node->child_count == 1 ? converted_child(walk, node, 0) : NULL;
+        return node->child_count == 1 && !node->is_doubtful ? converted_child(walk, node, 0) : NULL;
     case NODE_EXPECT:
     case NODE_CAST:
         return convert(walk, converted_child(walk, node, 0), node->children[0]->converted, node->type);
@@ -281,9 +319,9 @@ static struct term *walk_operation(struct walk *walk, const struct node *node, s
 static struct term *value_of_constant(struct walk *walk, const struct node *node)
 {
     struct sort sort = sort_of(node->converted);
-    if (sort.bits && (node->has_value || (node->has_truth && !node->is_true)))
+    if (sort.bits && !node->is_doubtful && (node->has_value || (node->has_truth && !node->is_true)))
         return term_constant(&walk->facts.terms, sort, node->has_value ? node->value : 0);
-    return anything(walk, node->converted, node->converted.kind != TYPE_POINTER);
+    return anything(walk, node->converted, node->is_doubtful || node->converted.kind != TYPE_POINTER);
 }
 
 static struct term *walk_by_kind(struct walk *walk, const struct node *node, struct path *path)
@@ -308,8 +346,10 @@ struct term *walk_expression(struct walk *walk, const struct node *node, struct 
     if (node->is_type_uncertain || (value && !sort_equals(value->sort, sort_of(node->type))))
         value = NULL;
     if (value && value->size > LARGEST_TERM) {
+        bool is_foreign = value->is_foreign;
         value = term_unknown(&walk->facts.terms, value->sort, facts_bounds(&walk->facts, path->guards, value),
                              value->is_tainted);
+        value->is_foreign = is_foreign;
         walk->guarded_values++;
     }
     if (!value && node->type.kind == TYPE_POINTER)

@@ -8,7 +8,7 @@ enum change { CHANGE_NONE, CHANGE_WITHIN_BOUNDS, CHANGE_ANY };
 
 struct guess {
     enum change change;
-    bool is_tainted;
+    bool is_tainted, is_foreign;
     const struct local *local;
     struct bounds bounds;
     struct bounds seen; /* at the head in this pass, from above and on jumps back */
@@ -16,27 +16,24 @@ struct guess {
 
 struct head {
     const struct node *node;
-    bool is_jumped_to, loses_guards;
-    struct guess *guesses; /* by slot */
+    bool loses_guards;
+    struct guess *guesses; /* by slot; NULL until a jump back is seen */
     struct path path;      /* in this pass */
 };
 
 struct head *head_of(struct walk *walk, const struct node *node)
 {
     struct head *head = map_slot(&walk->heads, &node->number, sizeof node->number, sizeof *head);
-    if (!head->node) {
-        head->node = node;
-        head->guesses = ARENA_ARRAY(walk->lasting, struct guess, walk->locals.slot_count);
-        LIST_PUSH(walk->lasting, walk->all_heads, head);
-    }
+    head->node = node;
     return head;
 }
 
 void head_enter(struct walk *walk, struct head *head, struct path *path)
 {
-    if (walk->pass > MOST_PASSES || (head->is_jumped_to && !path->is_live))
+    if (walk->pass > MOST_PASSES || (head->guesses && !path->is_live))
         *path = path_from_anywhere(walk);
-    for (uint32_t slot = 0; slot < walk->locals.slot_count && path->is_live; slot++) {
+    const struct binding **bindings = head->guesses ? path_own_bindings(walk, path) : NULL;
+    for (uint32_t slot = 0; slot < walk->locals.slot_count && bindings; slot++) {
         const struct binding *entering = path->bindings[slot];
         struct guess *guess = &head->guesses[slot];
         if (!entering || guess->change == CHANGE_NONE)
@@ -47,8 +44,10 @@ void head_enter(struct walk *walk, struct head *head, struct path *path)
             binding.term = term_unknown(&walk->facts.terms, entering->term->sort,
                                         bounds_hull(guess->seen, guess->bounds),
                                         guess->is_tainted || entering->term->is_tainted);
+            binding.term->is_foreign = guess->is_foreign || entering->term->is_foreign;
+            binding.term->is_counter = true;
         }
-        path_bind(walk, path, binding);
+        bindings[slot] = path_keep(walk, binding);
     }
     if (head->loses_guards)
         path->guards = NULL;
@@ -90,7 +89,9 @@ static bool check(struct walk *walk, const struct head *head, const struct bindi
                   after = facts_bounds(&walk->facts, path->guards, back->term);
     guess->seen = bounds_hull(guess->seen, after);
     bool was_guessed = guess->change != CHANGE_NONE && at_head->origin == head->node;
-    if (was_guessed && bounds_within(after, before) && (at_head->term->is_tainted || !back->term->is_tainted))
+    if (was_guessed && bounds_within(after, before) &&
+        (at_head->term->is_tainted || !back->term->is_tainted) &&
+        (at_head->term->is_foreign || !back->term->is_foreign))
         return true;
     if (guess->change == CHANGE_ANY)
         return false;
@@ -99,6 +100,7 @@ static bool check(struct walk *walk, const struct head *head, const struct bindi
     guess->change = CHANGE_WITHIN_BOUNDS;
     guess->local = local;
     guess->is_tainted |= back->term->is_tainted;
+    guess->is_foreign |= back->term->is_foreign;
     return false;
 }
 
@@ -106,7 +108,10 @@ void head_jump_back(struct walk *walk, struct head *head, const struct path *pat
 {
     if (!path->is_live)
         return;
-    head->is_jumped_to = true;
+    if (!head->guesses) {
+        head->guesses = ARENA_ARRAY(walk->lasting, struct guess, walk->locals.slot_count);
+        LIST_PUSH(walk->lasting, walk->all_heads, head);
+    }
     bool holds = head->path.is_live;
     for (uint32_t slot = 0; slot < walk->locals.slot_count && head->path.is_live; slot++) {
         const struct binding *at_head = head->path.bindings[slot];

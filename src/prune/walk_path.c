@@ -9,7 +9,7 @@ const struct binding *path_binding(const struct path *path, const struct local *
     return binding && binding->local == local ? binding : NULL;
 }
 
-static const struct binding **own_bindings(struct walk *walk, struct path *path)
+const struct binding **path_own_bindings(struct walk *walk, struct path *path)
 {
     size_t count = walk->locals.slot_count;
     const struct binding **bindings = ARENA_ARRAY(walk->facts.terms.arena, const struct binding *, count);
@@ -18,7 +18,7 @@ static const struct binding **own_bindings(struct walk *walk, struct path *path)
     return bindings;
 }
 
-static const struct binding *keep(struct walk *walk, struct binding binding)
+const struct binding *path_keep(struct walk *walk, struct binding binding)
 {
     if (!binding.term)
         return NULL;
@@ -30,7 +30,7 @@ static const struct binding *keep(struct walk *walk, struct binding binding)
 void path_bind(struct walk *walk, struct path *path, struct binding binding)
 {
     if (path->is_live && (binding.term || path->bindings[binding.local->slot]))
-        own_bindings(walk, path)[binding.local->slot] = keep(walk, binding);
+        path_own_bindings(walk, path)[binding.local->slot] = path_keep(walk, binding);
 }
 
 void path_assume(struct walk *walk, struct path *path, struct term *truth, const struct node *test,
@@ -38,7 +38,8 @@ void path_assume(struct walk *walk, struct path *path, struct term *truth, const
 {
     if (path->is_live &&
         !facts_assume(&walk->facts, &path->guards, term_is(&walk->facts.terms, truth, value), test, value))
-        *path = (struct path){.dead_end = {test, value}};
+        *path =
+            (struct path){.dead_end = {test, value, path->guards, term_is(&walk->facts.terms, truth, value)}};
 }
 
 struct path path_from_anywhere(const struct walk *walk)
@@ -55,7 +56,10 @@ struct term *path_either(struct walk *walk, const struct path *first, struct ter
         return NULL;
     struct bounds bounds = facts_bounds(&walk->facts, first->guards, one);
     bounds = bounds_hull(bounds, facts_bounds(&walk->facts, second->guards, other));
-    return term_unknown(&walk->facts.terms, one->sort, bounds, one->is_tainted || other->is_tainted);
+    struct term *either =
+        term_unknown(&walk->facts.terms, one->sort, bounds, one->is_tainted || other->is_tainted);
+    either->is_foreign = one->is_foreign || other->is_foreign;
+    return either;
 }
 
 void path_merge(struct walk *walk, struct path *path, const struct path *other, const struct node *place)
@@ -66,15 +70,15 @@ void path_merge(struct walk *walk, struct path *path, const struct path *other, 
     }
     if (!path->is_live || !other->is_live)
         return;
-    const struct binding **merged = path->bindings != other->bindings ? own_bindings(walk, path) : NULL;
+    const struct binding **merged = path->bindings != other->bindings ? path_own_bindings(walk, path) : NULL;
     for (uint32_t slot = 0; merged && slot < walk->locals.slot_count; slot++) {
         const struct binding *one = merged[slot], *second = one ? path_binding(other, one->local) : NULL;
         if (!second)
             merged[slot] = NULL;
         else if (one->term != second->term)
-            merged[slot] =
-                keep(walk, (struct binding){one->local,
-                                            path_either(walk, path, one->term, other, second->term), place});
+            merged[slot] = path_keep(
+                walk,
+                (struct binding){one->local, path_either(walk, path, one->term, other, second->term), place});
     }
     path->guards = facts_shared(path->guards, other->guards);
 }

@@ -6,6 +6,9 @@
 /* More cases than this give a guard too large to be kept. */
 enum { MOST_CASES = 64 };
 
+/* Each goto is checked against every label of its name. Nothing is known at those past this many. */
+enum { MOST_NAMESAKES = 8 };
+
 struct switch_entry {
     struct path path;
     struct term *value;   /* NULL if nothing can be said of it */
@@ -144,11 +147,13 @@ static void walk_label(struct walk *walk, const struct node *node, struct path *
 {
     struct label_entry *label = label_named(walk, node->name);
     path_merge(walk, path, &label->from_above, node);
-    if (walk->function->has_hidden_jumps)
+    if (walk->function->has_hidden_jumps || label->heads.count == MOST_NAMESAKES) {
         *path = path_from_anywhere(walk);
-    struct head *head = head_of(walk, node);
-    LIST_PUSH(walk->facts.terms.arena, label->heads, head);
-    head_enter(walk, head, path);
+    } else {
+        struct head *head = head_of(walk, node);
+        LIST_PUSH(walk->facts.terms.arena, label->heads, head);
+        head_enter(walk, head, path);
+    }
     walk_part(walk, node, ROLE_BODY, path);
 }
 

@@ -6,14 +6,15 @@
 
 static int compare_runs(const void *left, const void *right)
 {
-    int64_t one = ((const struct site_load *)left)->runs, other = ((const struct site_load *)right)->runs;
-    return (one > other) - (one < other);
+    const struct site_load *one = left, *other = right;
+    return one->runs != other->runs ? (one->runs > other->runs) - (one->runs < other->runs)
+                                    : (one->site > other->site) - (one->site < other->site);
 }
 
-/* The least count of runs at which a site is dropped. The runs of all sites stand in for the program's own
+/* The coolest site that is dropped. The runs of all sites stand in for the program's own
  * work. Every file of a build finds the same limit, since it looks at the whole coverage file. */
-static int64_t find_limit(site_load_list loads, int64_t most_rare, const struct frontier_options *options,
-                          size_t input_count)
+static struct site_load find_limit(site_load_list loads, int64_t most_rare,
+                                   const struct frontier_options *options, size_t input_count)
 {
     /* Beside the cost of starting a run, this many sites are as nothing. */
     enum { FREE_RUNS_PER_INPUT = 20 };
@@ -26,9 +27,9 @@ static int64_t find_limit(site_load_list loads, int64_t most_rare, const struct 
     LIST_EACH (load, loads) {
         left -= load->fewest_covering <= most_rare ? (double)load->runs : 0;
         if (left < 0)
-            return load->runs;
+            return *load;
     }
-    return INT64_MAX;
+    return (struct site_load){.runs = INT64_MAX};
 }
 
 bool frontier_apply(struct arena *arena, const struct frontier_options *options, site_list sites,
@@ -39,7 +40,7 @@ bool frontier_apply(struct arena *arena, const struct frontier_options *options,
         return false;
     size_t input_count = lookup_input_count(lookup);
     int64_t most_rare = (int64_t)((double)input_count * options->rare_percent / 100);
-    int64_t limit = find_limit(lookup_loads(lookup), most_rare, options, input_count);
+    struct site_load limit = find_limit(lookup_loads(lookup), most_rare, options, input_count);
     LIST_EACH (site, sites) {
         LIST_EACH (label, (*site)->labels) {
             struct label_counts counts;
@@ -50,8 +51,9 @@ bool frontier_apply(struct arena *arena, const struct frontier_options *options,
                 continue;
             }
             (*site)->runs = counts.site_runs;
+            struct site_load load = {.runs = counts.site_runs, .site = counts.site};
             label->standing = counts.covering_inputs > most_rare ? STANDING_COMMON
-                              : counts.site_runs >= limit        ? STANDING_TOO_HOT
+                              : compare_runs(&load, &limit) >= 0 ? STANDING_TOO_HOT
                               : counts.site_runs > 0             ? STANDING_SELDOM
                                                                  : STANDING_UNREACHED;
         }

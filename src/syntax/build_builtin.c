@@ -65,6 +65,8 @@ void build_generic(struct builder *builder, struct node *node, CXCursor cursor, 
             LIST_PUSH(builder->scratch, arms, parts.items[i]);
     build_operands(builder, node, arms, arms.count > 1 ? SKIP_CONSTRUCT : SKIP_NONE);
     node->kind = NODE_SELECTION;
+    /* gcc gives a bit-field a type of its own. */
+    node->is_doubtful = true;
 }
 
 static void build_choose(struct builder *builder, struct node *node, cursor_list parts)

@@ -67,10 +67,24 @@ static bool folds(const struct node *node, CXCursor cursor)
     }
 }
 
+/* Compilers differ on what is undefined: a shift out of range, and a floating value too large for an integer.
+ */
+static bool folds_doubtfully(const struct node *node)
+{
+    bool does = node->kind == NODE_BINARY && operation_is_shift(node->operation) &&
+                (!node->children[1]->has_value || node->children[1]->value >= node->type.bits);
+    does |= node->kind == NODE_CAST && type_is_floating(node->children[0]->converted) &&
+            type_is_integer(node->type);
+    for (uint32_t i = 0; i < node->child_count; i++)
+        does |= node->children[i]->is_doubtful;
+    return does;
+}
+
 void build_fold(struct node *node, CXCursor cursor)
 {
     if (!folds(node, cursor))
         return;
+    node->is_doubtful |= folds_doubtfully(node);
     for (uint32_t i = 0; i < node->child_count; i++)
         node->is_unsettled |= node->children[i]->is_unsettled;
     /* libclang gives no value for a pointer, but a cast or parentheses keep the truth of one. */
@@ -135,6 +149,10 @@ void build_constant_or_opaque(struct builder *builder, struct node *node, CXCurs
 {
     node->converted = node->type;
     build_evaluate(node, cursor);
+    for (uint32_t i = node->span.first; i < node->span.end; i++)
+        node->is_doubtful |= source_token_is(builder->source, i, "__PRETTY_FUNCTION__") ||
+                             source_token_is(builder->source, i, "__builtin_types_compatible_p") ||
+                             source_token_is(builder->source, i, "_Generic");
     if (node->has_value)
         node->kind = NODE_CONSTANT;
     else

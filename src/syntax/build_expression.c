@@ -385,6 +385,7 @@ struct node *build_expression(struct builder *builder, CXCursor cursor)
             node->has_truth = integer.has_truth;
             node->is_true = integer.is_true;
         }
+        node->is_doubtful |= type_is_floating(node->type) && type_is_integer(node->converted);
         node->has_value = false;
         build_evaluate(node, cursor);
     }

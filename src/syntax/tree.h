@@ -129,10 +129,11 @@ struct node {
     bool has_value : 1;
     bool has_truth : 1, is_true : 1; /* NODE_CONSTANT */
     bool is_unsettled : 1;           /* NODE_CONSTANT that the optimiser decides: __builtin_constant_p */
-    bool is_read : 1;                /* an lvalue whose value is fetched */
-    bool is_volatile : 1;            /* or atomic */
-    bool is_unaddressable : 1;       /* a bit-field, or an element of a vector */
-    bool is_type_uncertain : 1;      /* the real compiler may give it another type than libclang does */
+    bool is_doubtful : 1;        /* NODE_CONSTANT, NODE_SELECTION: the real compiler may find another value */
+    bool is_read : 1;            /* an lvalue whose value is fetched */
+    bool is_volatile : 1;        /* or atomic */
+    bool is_unaddressable : 1;   /* a bit-field, or an element of a vector */
+    bool is_type_uncertain : 1;  /* the real compiler may give it another type than libclang does */
     bool is_initialised : 1;     /* a local that surely has a value here, even if the condition is skipped */
     bool is_order_fragile : 1;   /* wrapping this node could change the order of unsequenced effects */
     bool has_order_conflict : 1; /* so could fixing the order of its operands */
