@@ -11,7 +11,7 @@ fuzzes_from() {
 
 test_from_a_copy_of_the_sources_into_any_prefix() {
     mkdir checkout
-    cp -r "$TESTS"/../{CMakeLists.txt,LICENSE,README.md,cmake,docs,runtime,src} checkout
+    cp -r "$TESTS"/../{CMakeLists.txt,LICENSE,README.md,cmake,docs,runtime,web,src} checkout
     cmake -S checkout -B checkout/build -DCMAKE_BUILD_TYPE=Debug >/dev/null
     cmake --build checkout/build -j2 >/dev/null
     cmake --install checkout/build --prefix "$PWD/my prefix" >/dev/null
