@@ -33,8 +33,10 @@ wide sort_apply(struct sort sort, wide left, enum operation operation, wide righ
         return sort_wrap(sort, left + right);
     case OP_SUBTRACT:
         return sort_wrap(sort, left - right);
-    case OP_MULTIPLY:
-        return sort_wrap(sort, (wide)((uint64_t)left * (uint64_t)right));
+    case OP_MULTIPLY: {
+        uint64_t product = (uint64_t)left * (uint64_t)right;
+        return sort_wrap(sort, product);
+    }
     case OP_DIVIDE:
         return sort_wrap(sort, right != 0 ? left / right : left < 0 ? 1 : -1);
     case OP_REMAINDER:
