@@ -168,7 +168,15 @@ static void build_simple(struct builder *builder, struct node *node, enum node_k
     build_operands(builder, node, cursors, kind == NODE_ASSEMBLY ? SKIP_ASSEMBLY : SKIP_NONE);
 }
 
-/* The labels of asm goto appear as expressions, so they mark the function as having hidden jumps. */
+/* libclang does not show the labels that it may jump to. */
+static bool is_assembly_goto(struct builder *builder, const struct node *node)
+{
+    for (uint32_t at = node->span.first; at < node->span.end && !is_token(builder, at, "("); at++)
+        if (is_token(builder, at, "goto"))
+            return true;
+    return false;
+}
+
 static void build_by_kind(struct builder *builder, struct node *node, CXCursor cursor, cursor_list cursors)
 {
     switch (cursor.kind) {
@@ -226,6 +234,7 @@ static void build_by_kind(struct builder *builder, struct node *node, CXCursor c
         build_simple(builder, node, NODE_RETURN, cursors);
         break;
     case CXCursor_GCCAsmStmt:
+        builder->function->has_hidden_jumps |= is_assembly_goto(builder, node);
         build_simple(builder, node, NODE_ASSEMBLY, cursors);
         break;
     default:
