@@ -26,7 +26,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "afl++, libc6-dev")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libclang-rt-14-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libclang-rt-14-dev, llvm-14")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "finecov rewrites C so that combinations of conditions and weak mutants
 become branches that do nothing, and any unmodified fuzzer aims at them.")

@@ -26,7 +26,7 @@ endforeach()
 
 function(add_script_test name script)
     add_test(NAME "${name}" COMMAND "${script}" ${ARGN})
-    set_tests_properties("${name}" PROPERTIES TIMEOUT 600 ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR}")
+    set_tests_properties("${name}" PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77 ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR}")
 endfunction()
 
 file(GLOB programs CONFIGURE_DEPENDS semantics/*.c)

@@ -1,87 +1,132 @@
 #!/usr/bin/env bash
-# finecov fuzz, with the real AFL++.
-# shellcheck source=tests/lib.sh
-. "$(dirname "$0")/lib.sh"
+# The course of a campaign, with the real AFL++.
+# shellcheck source=tests/campaign_lib.sh
+. "$(dirname "$0")/campaign_lib.sh"
 
-# Tests run side by side, and AFL++ would want a core for each.
-export AFL_NO_AFFINITY=1
-
-covered() {
-    finecov report --json "$1/coverage.db" | jq -r "[.labels[] | select(.status == \"covered\" and $2) | .variant] | join(\" \")"
+has_inputs() {
+    (($(find out/corpus -type f | wc -l) >= $1))
 }
 
-test_labels_make_the_fuzzer_keep_more() {
-    mkdir seeds
-    printf a33 >seeds/one
-    cp "$TESTS/fixtures/every_label.c" .
-    finecov fuzz -i seeds -o labelled --time 4s --criteria mcc every_label.c >out 2>err
-    finecov fuzz -i seeds -o plain --time 2s --criteria mcc --strategy plain every_label.c >/dev/null 2>&1
-    same "TT TF FT FF" "$(covered labelled '.line == 18')"
-    # The seed is true-true, and true-false takes the same path.
-    [[ $(covered plain '.line == 18') == "TT "* && $(covered plain '.line == 18') != *TF* ]] || fail "plain has labels"
-    [[ $(grep -m1 fuzzing: err) =~ \ of\ 4\ s,\ [1-9][0-9]*\ executions,\ ([2-9]|[0-9]{2,})\ inputs ]] || fail "no progress: $(<err)"
-    grep -qE '^mcc +[0-9]+ +[0-9]+' out || fail "no table"
-    contains "corpus:  $(find labelled/corpus -type f | wc -l) in labelled/corpus" out
-    contains "Persistent mode binary detected" labelled/work/fuzzer.log
-    same "all plain" "$(jq -r 'select(.executions > 0) | .strategy' labelled/summary.json plain/summary.json | xargs)"
-    same a33 "$(cat seeds/*)"
+test_it_fuzzes_plain_and_then_the_frontier() {
+    seeds open0
+    start_campaign -i seeds --time 60s --criteria mcc "$FIXTURES/hidden_label.c"
+    await has_hidden_label
+    await grep -E '^0:[0-9]{2}/1:00 [0-9]+ exec/s, [1-9][0-9]* edges, [1-6]/6 labels, frontier [12], 0 bugs$' told
+    press_ctrl_c
+    same "plain frontier" "$(summary '.rounds[0, 1].build')"
+    same "true true" "$(summary '.rounds[0].covered < .rounds[1].covered, .build_seconds > 0')"
+    grep -qE '^mcc +6 +6 ' said || fail "no table: $(<said)"
+    contains "corpus:  $(find out/corpus -type f | wc -l) in out/corpus" said
+    lacks $'\033' told
+    same open0 "$(cat seeds/*)"
+
+    fuzz -i seeds --time 1s --no-cmplog --criteria mcc "$FIXTURES/hidden_label.c"
+    same "frontier 0 time" "$(summary '.rounds[].build, .rounds[].labels, .ended_by')" "a second run skips the plain round"
 }
 
-finds_the_crash() {
-    AFL_BENCH_UNTIL_CRASH=1 finecov fuzz -o "out put" --time 2m --timeout 100ms "$@" "$TESTS/fixtures/fragile.c" -- -Dfork=getpid >out 2>err
-    same '!' "$(head -qc1 "out put"/crashes/* | tr -s '!')"
-    lacks "did not happen again" out
-    same "T" "$(covered "out put" '.criterion == "mcc" and .line == 17 and .variant == "T"')"
+test_the_plain_strategy_measures_labels_and_has_none() {
+    seeds open0
+    fuzz -i seeds --time 4s --criteria mcc --strategy plain "$FIXTURES/hidden_label.c"
+    same "plain true" "$(summary '.rounds[].build, .executions > 0')"
+    same "TF FF" "$(covered '(.variant == "TF" or .variant == "FF")')"
+    absent out/work/builds/plain/labels.log
 }
 
-test_a_crash_that_needs_earlier_inputs_is_pointed_out() {
-    echo 'int LLVMFuzzerTestOneInput(void) { static int runs; if (++runs == 300) __builtin_trap(); return 0; }' >state.c
-    finecov fuzz -o out --time 2s state.c >summary 2>err
-    contains "of the crashes did not happen again when run alone" summary
+test_a_terminal_gets_one_line_that_changes() {
+    script -qec "stty cols 30; finecov fuzz -o out --time 4s --no-cmplog --strategy plain $FIXTURES/hidden_label.c" screen >/dev/null
+    grep -qaP '\r0:0\d/0:04 [^\r\n\e]{19}\e\[K\r' screen || fail "$(cat -v screen)"
 }
 
-test_program_on_stdin() {
-    finds_the_crash
-    contains "to run a crash without labels: 'out put/work/plain' < FILE" out
-}
-
-test_program_with_a_file_argument() {
-    finds_the_crash --args "-d 'two words' @@"
-    contains "'out put/work/plain' -d 'two words' FILE" out
-}
-
-test_an_interrupt_keeps_the_results_and_the_same_command_goes_on() {
-    local command=(finecov fuzz -o out "$TESTS/fixtures/every_label.c") running
-    set -m
-    "${command[@]}" --time 5m >first 2>&1 &
-    running=$!
-    for _ in $(seq 600); do
-        compgen -G 'out/work/afl/default/queue/id:000003*' >/dev/null && break
-        sleep 0.1
-    done
-    refuses 1 "another campaign is running in out" "${command[@]}" --time 1s
-    kill -INT $running
-    wait $running
-    contains "corpus:" first
+test_ctrl_c_reports_and_the_same_command_goes_on() {
+    local options=(--no-cmplog --strategy all "$FIXTURES/every_label.c")
+    seeds a33
+    start_campaign -i seeds "${options[@]}"
+    await has_inputs 4
+    refuses 1 "another campaign is running in out" finecov fuzz -o out "${options[@]}"
+    press_ctrl_c
+    same "interrupt" "$(summary .ended_by)"
+    contains "labels are covered" out/report/index.html
     ls out/corpus >before
-    (($(wc -l <before) > 3)) || fail "nothing was kept"
-    "${command[@]}" --time 1s >/dev/null 2>&1
+    fuzz --time 1s "${options[@]}"
     same "" "$(cd out/corpus && printf '%s\n' * | comm -13 - ../../before)" "lost inputs"
 }
 
-test_a_killed_campaign_takes_its_fuzzer_along() {
-    finecov fuzz -o "$PWD/out" --time 5m "$TESTS/fixtures/every_label.c" >log 2>&1 &
-    for _ in $(seq 600); do
-        [[ -e out/work/afl/default/plot_data ]] && break
-        sleep 0.1
-    done
-    pgrep -f "^afl-fuzz .*$PWD/out" >/dev/null || fail "no fuzzer"
-    kill -KILL $!
-    timeout 20 pidwait -f "^afl-fuzz .*$PWD/out" || (($? == 1)) || fail "the fuzzer runs on"
-    rm -r "$TMPDIR"/finecov-*
+contents() {
+    for path in "$@"; do cksum <"$path"; done | sort -u
 }
 
-test_projects_as_they_come() {
+# While finecov is stopped, what the fuzzer finds is in the fuzzer's folder alone.
+test_a_kill_loses_nothing_and_leaves_nothing() {
+    local options=(--no-cmplog --timeout 100ms "$FIXTURES/fragile.c" -- -Dfork=getpid) round=out/work/rounds/1.afl/plain-1
+    start_campaign "${options[@]}"
+    await pgrep -f "^afl-fuzz .*$PWD/out"
+    kill -STOP "$campaign"
+    await compgen -G "$round/crashes/id*"
+    await compgen -G "$round/queue/id:000001*"
+    kill -KILL "$campaign"
+    for _ in $(seq 100); do nothing_runs || sleep 0.1; done
+    nothing_runs || fail "these run on: $(pgrep -af "$PWD/out")"
+    # AFL++ trims its copy of a seed.
+    rm $round/queue/*orig:*
+    contents $round/{queue,crashes}/id* >found
+    fuzz --time 1s --fuzzer-args '-E 1' "${options[@]}"
+    same "" "$(contents out/{corpus,crashes}/* | comm -13 - found)" "lost inputs"
+    same "ABRT crash" "$(summary '.bugs[] | .kind, (.stack[0] | split(" ")[0])')"
+}
+
+test_a_fuzzer_that_dies_is_started_again_and_then_given_up() {
+    start_campaign --no-cmplog "$FIXTURES/every_label.c"
+    await pkill -KILL -f "^afl-fuzz .*$PWD/out"
+    await test -e out/work/rounds/1.afl/plain-1-2/fuzzer_stats
+    press_ctrl_c
+    contains "AFL++ stopped with status 137, and is started again" told
+
+    refuses 1 "AFL++ keeps stopping" finecov fuzz -o out --no-cmplog --fuzzer-args '-p nonsense' "$FIXTURES/every_label.c"
+    contains "Unknown -p power schedule" refused.err
+    same failure "$(summary .ended_by)"
+}
+
+test_seeds_that_crash_or_hang_are_set_aside() {
+    seeds '!' h ''
+    fuzz -i seeds --time 1s --no-cmplog --timeout 100ms "$FIXTURES/fragile.c" -- -Dfork=getpid
+    contains "seeds that crash, now in crashes/: 1" told
+    contains "seeds that outlast --timeout, now in hangs/: 1" told
+    contains "there is no seed to start from" told
+    same true "$(summary '.executions > 0')"
+
+    echo 'int main(int argc, char **argv) { if (argc < 2) __builtin_trap(); }' >always.c
+    refuses 1 "crashes or times out on every seed" finecov fuzz -o other --no-cmplog always.c
+}
+
+test_a_program_that_ignores_its_input_is_pointed_out() {
+    echo 'int main(int argc, char **argv) { return argc < 2 || argv[1][0]; }' >deaf.c
+    fuzz --time 1s --no-cmplog deaf.c
+    contains "no input has changed what the program does" told
+    contains "put @@ among its arguments" told
+}
+
+fills_the_disk() {
+    mkdir out
+    mount -t tmpfs -o size=80m none out
+    start_campaign --no-cmplog --strategy all "$FIXTURES/every_label.c"
+    await has_inputs 2
+    if cat /dev/zero >out/.ballast 2>/dev/null; then fail "the disk has no end"; fi
+    if wait "$campaign"; then fail "it went on"; fi
+    nothing_runs || fail "the fuzzer runs on"
+    grep -qE 'the disk of out is nearly full|No space left' told || fail "$(<told)"
+    ls out/corpus >before
+    rm out/.ballast
+    fuzz --time 1s --no-cmplog "$FIXTURES/every_label.c"
+    same "" "$(cd out/corpus && printf '%s\n' * | comm -13 - ../../before)" "lost inputs"
+    umount out
+}
+
+test_a_full_disk_stops_it_and_loses_nothing() {
+    unshare -rm true 2>/dev/null || skip "this needs a mount namespace"
+    unshare -rm "$TESTS/fuzz.sh" fills_the_disk
+}
+
+test_files_as_they_come() {
     mkdir x y
     for name in x y; do
         echo "static int ok(int a) { return a > 3; } int $name(int a) { return ok(a); }" >$name/util.c
@@ -92,44 +137,45 @@ test_projects_as_they_come() {
 extern "C" int x(int);
 extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) { return x(std::string(data, size).size()) & 0; }
 END
-    ASAN_OPTIONS=detect_leaks=0 finecov fuzz -o 'a@@b/' --time 1s --criteria dc harness.cc inline.c x/util.c y/util.c >/dev/null
+    ASAN_OPTIONS=detect_leaks=0 finecov fuzz -o 'a@@b/' --time 1s --no-cmplog --criteria dc harness.cc inline.c x/util.c y/util.c >/dev/null
     same "x/util.c y/util.c" "$(finecov report --json a@@b/coverage.db | jq -r '.labels[].file' | uniq | xargs)"
-    finecov cover -i a@@b -o again.db -- a@@b/work/measured @@ >/dev/null
-    same "$(finecov report a@@b/coverage.db)" "$(finecov report again.db)"
+    finecov cover -i a@@b -o again.db -- a@@b/work/builds/measure/program >/dev/null
+    same "$(finecov report a@@b/coverage.db | sed 1d)" "$(finecov report again.db | sed 1d)"
 }
 
 test_needs_no_root() {
     local as_user=()
     ((EUID != 0)) || as_user=(setpriv --reuid=nobody --regid=nogroup --clear-groups)
-    cp "$(command -v finecov)" "$(command -v finecov-cc)" "$TESTS/fixtures/two_numbers.c" .
+    cp "$(command -v finecov)" "$(command -v finecov-cc)" "$FIXTURES/two_numbers.c" .
     chmod -R a+rwX "$WORK"
     "${as_user[@]}" env -i PATH=/usr/bin:/bin ./finecov fuzz -o out --time 1s two_numbers.c >log 2>&1 || fail "$(<log)"
-    contains "corpus:" log
+    same true "$(summary '.executions > 0')"
 }
 
-test_mistakes_are_explained_and_leave_nothing() {
-    cp "$TESTS/fixtures/fragile.c" good.c
+test_mistakes_are_explained() {
+    cp "$FIXTURES/fragile.c" good.c
     echo 'int main(void) { return nothing; }' >invalid.c
     echo 'int library(int a) { return a > 0; }' >library.c
+    printf '"fine"\n\nbare\n' >words.dict
     refuses 1 "missing.c does not exist" finecov fuzz -o out missing.c
     refuses 1 "there is no file or folder seeds" finecov fuzz -i seeds -o out good.c
     refuses 2 "unknown criterion 'xyz'" finecov fuzz -o out --criteria mcc,xyz good.c
     refuses 2 "unknown strategy" finecov fuzz -o out --strategy best good.c
+    refuses 2 "unknown sanitizer 'adress'" finecov fuzz -o out --sanitize undefined,adress good.c
+    refuses 2 "not a number of jobs" finecov fuzz -o out -j 0 good.c
     refuses 2 "cannot drive the fuzzer" finecov fuzz -o out --fuzzer other good.c
     refuses 2 "flags for the compiler go after --" finecov fuzz -o out good.c -DX
-    refuses 1 "the program does not build" finecov fuzz -o out invalid.c
-    contains "invalid.c:1:25: error: use of undeclared identifier" refused.err
-    refuses 1 "neither main nor LLVMFuzzerTestOneInput" finecov fuzz -o out library.c
+    refuses 1 "words.dict:3: this is not a token" finecov fuzz -o out --dict words.dict good.c
     FINECOV_CC=no-such-cc refuses 1 "cannot find the compiler no-such-cc" finecov fuzz -o out good.c
-    FINECOV_CC=clang refuses 1 "no AFL++ instrumentation" finecov fuzz -o out good.c
-    refuses 1 "apt install afl++" env PATH=/nowhere "$(command -v finecov)" fuzz -o out good.c
+    absent out
+    refuses 1 "invalid.c:1:25: error: use of undeclared identifier" finecov fuzz -o out invalid.c
+    refuses 1 "neither main nor LLVMFuzzerTestOneInput" finecov fuzz -o out library.c
+    FINECOV_CC=clang refuses 1 "no AFL++ instrumentation" finecov fuzz -o out --no-cmplog "$FIXTURES/two_numbers.c"
     mkdir seeds
     printf '!' >seeds/crash
-    refuses 1 "every seed crashes" finecov fuzz -i seeds -o out good.c
-    absent out
     refuses 1 "is not the folder of a campaign" finecov fuzz -o seeds good.c
     refuses 1 "is not the folder of a campaign" finecov fuzz -i seeds -o new/../seeds good.c
-    same '!' "$(<seeds/crash)"
+    same 'crash !' "$(ls -A seeds) $(<seeds/crash)"
 }
 
 run_tests "$@"

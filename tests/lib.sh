@@ -14,6 +14,16 @@ fail() {
     exit 1
 }
 
+# CTest reports this status as a skipped test.
+skip() {
+    printf 'SKIPPED: %s\n' "$*" >&2
+    exit 77
+}
+
+needs() {
+    command -v "$1" >/dev/null || skip "$1 is not installed"
+}
+
 # same EXPECTED ACTUAL [WHAT]
 same() {
     [[ $1 == "$2" ]] && return
@@ -74,7 +84,7 @@ run_tests() {
     if (($# == 0)); then
         for name in $(compgen -A function test_); do
             echo "$name"
-            "$0" "$name"
+            "$0" "$name" || (($? == 77))
         done
         return
     fi

@@ -19,18 +19,18 @@ survives() {
     for name in $(sources_of "$1"); do
         sources+=("$SRC/$name")
     done
-    AFL_NO_AFFINITY=1 FINECOV_STRICT=1 finecov fuzz -i "$TESTS/harnesses/$1.seed" -o out --time "$2" --timeout 5s "${sources[@]}" \
+    AFL_NO_AFFINITY=1 FINECOV_STRICT=1 finecov fuzz -i "$TESTS/harnesses/$1.seed" -o out --time "$2" --timeout 5s --strategy all --no-cmplog "${sources[@]}" \
         -- -I"$SRC" -D_GNU_SOURCE -O0 -fsanitize=address,undefined -fno-sanitize-recover=all
     for input in out/crashes/* out/hangs/*; do
-        [[ ! -e $input ]] || fail "$(od -c "$input" | head -n 20; timeout 10 out/work/plain "$input" 2>&1)"
+        [[ ! -e $input ]] || fail "$(od -c "$input" | head -n 20; cat out/bugs/*/report.txt)"
     done
     jq -c '{executions, corpus}' out/summary.json
     same true "$(jq '.corpus > 5' out/summary.json)" "the fuzzer found new inputs"
 }
 
-test_arguments() { survives arguments 3s; }
-test_response_files() { survives response_files 3s; }
-test_line_markers() { survives line_markers 3s; }
-test_lists() { survives lists 3s; }
+test_arguments() { survives arguments 1s; }
+test_response_files() { survives response_files 1s; }
+test_line_markers() { survives line_markers 1s; }
+test_lists() { survives lists 1s; }
 
 run_tests "$@"

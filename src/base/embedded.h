@@ -3,7 +3,7 @@
 #define FINECOV_BASE_EMBEDDED_H
 
 extern const char embedded_measure[], embedded_server[], embedded_x86_64[], embedded_i386[],
-    embedded_aarch64[];
+    embedded_aarch64[], embedded_driver[], embedded_cmplog[];
 extern const char embedded_style[], embedded_script[];
 
 #endif

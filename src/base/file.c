@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 
-#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -12,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 bool file_exists(const char *path)
@@ -36,6 +36,27 @@ bool file_is_same(const char *path, const char *other)
     struct stat one, two;
     return stat(path, &one) == 0 && stat(other, &two) == 0 && one.st_dev == two.st_dev &&
            one.st_ino == two.st_ino;
+}
+
+bool file_is_executable_binary(const char *path)
+{
+    char magic[4] = {0};
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    bool is_read = read(descriptor, magic, sizeof magic) == sizeof magic;
+    close(descriptor);
+    return is_read && memcmp(magic, "\177ELF", sizeof magic) == 0;
+}
+
+bool file_is_newer(const char *path, int64_t age_ms)
+{
+    struct stat status;
+    struct timespec now;
+    if (stat(path, &status) != 0 || clock_gettime(CLOCK_REALTIME, &now) != 0)
+        return false;
+    return llabs((now.tv_sec - status.st_mtim.tv_sec) * 1000LL +
+                 (now.tv_nsec - status.st_mtim.tv_nsec) / 1000000) < age_ms;
 }
 
 size_t file_size(const char *path)
@@ -71,23 +92,14 @@ const char *file_read_or_empty(struct arena *arena, const char *path)
     return file_read(path, &contents, &ignored) ? text_string(&contents) : "";
 }
 
-const char *file_tail(struct arena *arena, const char *path, size_t lines)
+bool file_has(const char *path, const char *string)
 {
-    struct text plain = {.arena = arena};
-    for (const char *at = file_read_or_empty(arena, path); *at; at++) {
-        bool is_line_start = plain.length == 0 || plain.bytes[plain.length - 1] == '\n';
-        if (*at == '\033') {
-            while (at[1] && !isalpha((unsigned char)*at))
-                at++;
-        } else if (*at == '\n' ? !is_line_start : !iscntrl((unsigned char)*at)) {
-            text_add_char(&plain, *at);
-        }
-    }
-    const char *all = string_trim(arena, text_string(&plain), plain.length);
-    const char *start = all + strlen(all);
-    while (start > all && (start[-1] != '\n' || --lines > 0))
-        start--;
-    return start;
+    struct text contents = {.arena = arena_new()};
+    struct error ignored;
+    bool has = file_read(path, &contents, &ignored) &&
+               memmem(text_string(&contents), contents.length, string, strlen(string));
+    arena_free(contents.arena);
+    return has;
 }
 
 /* Returns 0 or an errno value. */

@@ -5,10 +5,21 @@
 #include "base/error.h"
 #include "base/list.h"
 
+#include <stdint.h>
+
 bool file_exists(const char *path);
 bool file_is_folder(const char *path);
 bool file_is_regular(const char *path);
 bool file_is_same(const char *path, const char *other);
+
+/* Whether it begins as an ELF file does. */
+bool file_is_executable_binary(const char *path);
+
+/* Whether it was written to within this time. */
+bool file_is_newer(const char *path, int64_t age_ms);
+
+/* Whether the file holds these bytes. */
+bool file_has(const char *path, const char *string);
 
 /* 0 if there is no such file. */
 size_t file_size(const char *path);
@@ -18,9 +29,6 @@ bool file_read(const char *path, struct text *contents, struct error *error);
 
 /* The file as a string, or "" if it cannot be read. For logs. */
 const char *file_read_or_empty(struct arena *arena, const char *path);
-
-/* The last lines of a log, without colour codes and blank lines. */
-const char *file_tail(struct arena *arena, const char *path, size_t lines);
 
 /* Replaces the file whole or not at all. A device or a pipe is written to directly. */
 bool file_write(const char *path, const char *bytes, size_t length, struct error *error);

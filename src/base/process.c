@@ -84,6 +84,8 @@ bool process_start(const struct process *process, pid_t *child, struct error *er
 
     if (process->passed_as)
         posix_spawn_file_actions_adddup2(&files, process->passed, process->passed_as);
+    if (process->folder)
+        posix_spawn_file_actions_addchdir_np(&files, process->folder);
 
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);

@@ -11,6 +11,7 @@
 struct process {
     string_list arguments;   /* the program, looked up in PATH, then its arguments */
     string_list environment; /* changes to ours: NAME=VALUE sets, NAME alone removes */
+    const char *folder;      /* where it runs; NULL for ours */
     const char *input;       /* files for the standard streams; NULL inherits ours */
     const char *output;
     const char *errors;    /* may be the same as `output` */

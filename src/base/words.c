@@ -48,3 +48,10 @@ const char *words_quote(struct arena *arena, const char *word, enum quoting quot
     text_add_char(&quoted, '\'');
     return text_string(&quoted);
 }
+
+const char *words_assignment(struct arena *arena, const char *variable)
+{
+    const char *value = variable + strcspn(variable, "=");
+    return string_format(arena, "%.*s=%s", (int)(value - variable), variable,
+                         words_quote(arena, value + (*value == '='), QUOTING_SHELL));
+}

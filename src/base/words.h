@@ -14,4 +14,7 @@ void words_split(struct arena *arena, const char *text, enum quoting quoting, st
 /* The word, quoted if need be, so that words_split gives it back. */
 const char *words_quote(struct arena *arena, const char *word, enum quoting quoting);
 
+/* NAME=VALUE as sh takes it. */
+const char *words_assignment(struct arena *arena, const char *variable);
+
 #endif

@@ -1,120 +1,190 @@
 #include "campaign/builds.h"
 
 #include "base/file.h"
+#include "base/keeper.h"
 #include "base/path.h"
-#include "cc/call.h"
-#include "label/root.h"
+#include "campaign/status.h"
+#include "campaign/tree.h"
 #include "report/census.h"
-#include "unit/settings.h"
 
-#include <stdio.h>
 #include <string.h>
 
-/* Headers expand differently at each level of optimisation, so labels keep their ids only if all flags agree.
- */
-static struct process describe_build(struct arena *arena, const struct campaign *campaign, const char *mode,
-                                     const char *output, bool is_harness)
+static bool start(struct builds *builds, struct variant *variant, pid_t *keeper, struct error *error)
 {
-    const char *log = string_format(arena, "%s.log", output);
-    struct process process = {.input = "/dev/null", .output = log, .errors = log};
-    STRINGS_ADD(arena, &process.arguments, path_of_sibling(arena, "finecov-cc"), "-g", "-O2");
-    strings_add_all(arena, &process.arguments, campaign->sources);
-    strings_add_all(arena, &process.arguments, campaign->flags);
-    STRINGS_ADD(arena, &process.arguments, "-lm", "-o", output);
-    /* AFL++'s driver refers to the harness weakly, and would link without one. */
-    if (is_harness)
-        STRINGS_ADD(arena, &process.arguments, campaign->fuzzer->harness_flag,
-                    "-Wl,-u,LLVMFuzzerTestOneInput");
-    STRINGS_ADD(arena, &process.environment, string_format(arena, "FINECOV_MODE=%s", mode));
-    struct call call = call_parse(arena, campaign->sources, false);
-    if (call_has_input(&call, INPUT_CXX))
-        strings_add(arena, &process.arguments, "-lstdc++");
-    const char *root = settings_variable("FINECOV_ROOT") ? NULL : root_shared(arena, campaign->sources);
-    if (root)
-        strings_add(arena, &process.environment, string_format(arena, "FINECOV_ROOT=%s", root));
-    if (campaign->criteria)
-        strings_add(arena, &process.environment,
-                    string_format(arena, "FINECOV_CRITERIA=%s", campaign->criteria));
-    if (!settings_variable("FINECOV_CC"))
-        strings_add(arena, &process.environment,
-                    string_format(arena, "FINECOV_CC=%s", campaign->fuzzer->compiler));
-    return process;
+    struct process build;
+    status_note("building %s", variant->name);
+    return campaign_folder_check_room(builds->workshop.folder, error) &&
+           variant_prepare(&builds->workshop, variant, &build, error) && keeper_start(&build, keeper, error);
 }
 
-static bool check_build(struct arena *arena, const struct process *build, int status, struct error *error)
+/* If something else has failed already, this only stops the build. */
+static bool finish(struct builds *builds, struct variant *variant, pid_t keeper, bool is_wanted,
+                   struct error *error)
 {
-    if (status == 0)
-        return true;
-    if (interrupt_is_pending())
-        return FAIL(error, "interrupted");
-    fputs(file_read_or_empty(arena, build->errors), stderr);
-    return FAIL(error,
-                "the program does not build\nfix what the compiler reports above; its flags go after --");
-}
-
-/* In the words of GNU ld, gold and lld. */
-static bool lacks_symbol(struct arena *arena, const char *log, const char *name)
-{
-    return strstr(log, string_format(arena, "undefined reference to `%s'", name)) ||
-           strstr(log, string_format(arena, "undefined reference to '%s'", name)) ||
-           strstr(log, string_format(arena, "undefined symbol: %s\n", name));
-}
-
-/* Only the linker knows for sure whether there is a main. This build also shows errors in the
- * sources. */
-static bool build_plain(struct arena *arena, const struct campaign *campaign, struct builds *builds,
-                        struct error *error)
-{
-    for (builds->is_harness = false;; builds->is_harness = true) {
-        struct process build = describe_build(arena, campaign, "off", builds->plain, builds->is_harness);
-        strings_add(arena, &build.environment, "LC_ALL=C");
-        int status = 0;
-        if (!process_run(&build, &status, error))
-            return false;
-        const char *log = file_read_or_empty(arena, build.errors);
-        if (status != 0 && builds->is_harness && lacks_symbol(arena, log, "LLVMFuzzerTestOneInput"))
-            return FAIL(error, "the sources define neither main nor LLVMFuzzerTestOneInput\nadd the file "
-                               "that has one of them");
-        if (status == 0 || builds->is_harness || !lacks_symbol(arena, log, "main"))
-            return check_build(arena, &build, status, error);
+    if (!keeper)
+        return is_wanted;
+    while (is_wanted && !interrupt_is_pending() && !process_ends_within(keeper, 1000)) {
     }
+    keeper_ask_to_stop(keeper);
+    int exit_code = keeper_wait(keeper);
+    return is_wanted && !interrupt_is_pending() &&
+           variant_finish(&builds->workshop, variant, exit_code, error);
 }
 
-static bool check_labels(struct arena *arena, const char *log, struct error *error)
+/* Makes those that are not built yet, side by side if there are jobs for that. `second` may be NULL. */
+static bool make(struct builds *builds, struct variant *first, struct variant *second, struct error *error)
 {
+    int64_t start_ms = clock_ms();
+    bool needs_second = second && !second->is_built, is_parallel = builds->workshop.campaign->jobs > 1;
+    pid_t one = 0, other = 0;
+    bool is_made = first->is_built || start(builds, first, &one, error);
+    if (needs_second && is_parallel)
+        is_made = is_made && start(builds, second, &other, error);
+    is_made = finish(builds, first, one, is_made, error);
+    if (needs_second && !is_parallel)
+        is_made = is_made && start(builds, second, &other, error);
+    is_made = finish(builds, second, other, is_made, error);
+    builds->spent_ms += clock_ms() - start_ms;
+    return interrupt_is_pending() ? FAIL(error, "interrupted") : is_made;
+}
+
+static struct pair describe_pair(const struct workshop *workshop, const char *name, enum strategy labels)
+{
+    struct pair pair = {.fuzzed = {.name = name, .role = ROLE_FUZZED, .labels = labels},
+                        .companion = {.role = ROLE_COMPANION, .labels = labels}};
+    if (workshop->campaign->wants_companion)
+        pair.companion.name =
+            string_format(workshop->arena, "%s-%s", name, workshop->campaign->fuzzer->companion);
+    return pair;
+}
+
+static bool make_pair(struct builds *builds, struct pair *pair, struct error *error)
+{
+    return make(builds, &pair->fuzzed, pair->companion.name ? &pair->companion : NULL, error);
+}
+
+/* A file that was compiled several times, as libtool does, counts once. */
+static struct tally read_tally(const struct variant *variant, bool warns)
+{
+    struct map seen = {.arena = arena_new()};
     census entries = {0};
-    if (!census_read_log(arena, log, &entries, error))
-        return false;
-    size_t labels = 0;
+    struct error ignored;
+    struct tally total = {0};
+    if (file_exists(variant->label_log))
+        census_read_log(seen.arena, variant->label_log, &entries, &ignored);
     LIST_EACH (entry, entries) {
-        labels += tally_total(&entry->tally).labels;
-        if (entry->fallback)
-            fprintf(stderr, "warning: no labels in %s: %s\n", entry->file, entry->fallback);
+        if (!map_add(&seen, entry->file))
+            continue;
+        tally_add(&total, &entry->tally);
+        if (warns && entry->fallback && !entry->is_other_language && file_exists(entry->file))
+            status_note("warning: no labels in %s: %s", entry->file, entry->fallback);
     }
-    return labels > 0 || FAIL(error, "the program has no labels\n`finecov labels` says why; a library in a "
-                                     "system header needs FINECOV_ALLOW");
+    arena_free(seen.arena);
+    return total;
 }
 
-bool builds_make(struct arena *arena, const struct campaign *campaign, const char *folder,
-                 struct builds *builds, struct error *error)
+static bool check_labels(const struct builds *builds, struct error *error)
 {
-    *builds = (struct builds){.fuzzed = path_join(arena, folder, "fuzzed"),
-                              .measured = path_join(arena, folder, "measured"),
-                              .plain = path_join(arena, folder, "plain")};
-    if (!build_plain(arena, campaign, builds, error))
+    struct tally tally = read_tally(&builds->measured, true);
+    if (file_has(builds->measured.program.path, "FINECOV_RECORD=") || tally_total(&tally).labels > 0)
+        return true;
+    if (!file_exists(builds->measured.label_log))
+        return FAIL(error,
+                    "the build compiled no C file through finecov\nmake it use $CC, or cc, gcc or clang "
+                    "without a path, and let it compile anew");
+    return FAIL(error,
+                "the program has no labels\n`finecov labels %s` says why; a library in a system header "
+                "needs FINECOV_ALLOW",
+                builds->measured.label_log);
+}
+
+static bool check_kind(struct builds *builds, struct error *error)
+{
+    const struct campaign *campaign = builds->workshop.campaign;
+    builds->workshop.is_harness = builds->measured.program.is_harness;
+    if (!builds->workshop.is_harness)
+        return !campaign->fuzzer->needs_harness ||
+               FAIL(error,
+                    "%s needs a harness, and the program has a main of its own\n"
+                    "define LLVMFuzzerTestOneInput in its place, or choose --fuzzer afl",
+                    campaign->fuzzer->title);
+    string_list arguments = campaign->target.arguments;
+    if (arguments.count > 1 || (arguments.count == 1 && !string_equals(arguments.items[0], "@@")))
+        status_note("warning: a harness takes no arguments, so they are ignored; see --fuzzer-args");
+    return variant_finish(&builds->workshop, &builds->measured, 0, error);
+}
+
+bool builds_start(struct builds *builds, struct error *error)
+{
+    struct workshop *workshop = &builds->workshop;
+    builds->measured = (struct variant){.name = "measure", .role = ROLE_MEASURED, .labels = STRATEGY_ALL};
+    builds->sanitized =
+        (struct variant){.name = "sanitized", .role = ROLE_SANITIZED, .labels = STRATEGY_PLAIN};
+    builds->plain = describe_pair(workshop, "plain", STRATEGY_PLAIN);
+    workshop->snapshot = path_join(workshop->arena, workshop->folder->builds, "snapshot");
+    int64_t start_ms = clock_ms();
+    const char *tree = workshop->campaign->target.tree;
+    if (tree && !tree_copy(tree, workshop->snapshot, error))
         return false;
-    const char *mode = campaign->strategy == STRATEGY_PLAIN ? "off" : "guide",
-               *log = path_join(arena, folder, "labels.log");
-    struct process fuzzed = describe_build(arena, campaign, mode, builds->fuzzed, builds->is_harness);
-    struct process measured =
-        describe_build(arena, campaign, "measure", builds->measured, builds->is_harness);
-    strings_add(arena, &measured.environment, string_format(arena, "FINECOV_LOG=%s", log));
-    pid_t beside = 0;
-    int measured_status = 0;
-    if (!process_start(&fuzzed, &beside, error))
+    builds->spent_ms += clock_ms() - start_ms;
+    return make(builds, &builds->measured, NULL, error) && check_labels(builds, error) &&
+           check_kind(builds, error);
+}
+
+bool builds_make_sanitized(struct builds *builds, struct error *error)
+{
+    return make(builds, &builds->sanitized, NULL, error);
+}
+
+bool builds_make_plain(struct builds *builds, struct error *error)
+{
+    return make_pair(builds, &builds->plain, error);
+}
+
+static size_t count_frontier(const struct variant *variant, size_t feasible)
+{
+    struct tally tally = read_tally(variant, false);
+    if (tally.known < feasible / 2)
+        status_note(
+            "warning: the %s build has only %zu of the %zu labels that were measured, so most were not "
+            "retired; have the sources changed?",
+            variant->name, tally.known, feasible);
+    size_t retired = tally_total(&tally).retired;
+    return tally.known > retired ? tally.known - retired : 0;
+}
+
+bool builds_make_labelled(struct builds *builds, size_t feasible, bool is_needed, struct error *error)
+{
+    const struct workshop *workshop = &builds->workshop;
+    enum strategy labels = workshop->campaign->strategy;
+    builds->labelled_count++;
+    const char *name = labels == STRATEGY_ALL
+                           ? "all"
+                           : string_format(workshop->arena, "frontier%zu", builds->labelled_count);
+    struct pair pair = describe_pair(workshop, name, labels);
+    if (!make_pair(builds, &pair, error))
         return false;
-    bool has_run = process_run(&measured, &measured_status, error);
-    int fuzzed_status = process_wait(beside);
-    return has_run && check_build(arena, &fuzzed, fuzzed_status, error) &&
-           check_build(arena, &measured, measured_status, error) && check_labels(arena, log, error);
+    pair.label_count = labels == STRATEGY_ALL ? feasible : count_frontier(&pair.fuzzed, feasible);
+    if (builds->labelled.fuzzed.is_built && !is_needed)
+        folder_remove(builds->labelled.fuzzed.folder);
+    if (builds->labelled.companion.is_built)
+        folder_remove(builds->labelled.companion.folder);
+    builds->labelled = pair;
+    return true;
+}
+
+const struct program *builds_find_for_triage(void *context, enum triage_build build)
+{
+    struct builds *builds = context;
+    struct variant *variant = build == TRIAGE_SANITIZED          ? &builds->sanitized
+                              : build == TRIAGE_PLAIN            ? &builds->plain.fuzzed
+                              : builds->labelled.fuzzed.is_built ? &builds->labelled.fuzzed
+                                                                 : &builds->measured;
+    struct error error;
+    if (!variant->is_built && !variant->has_failed && !make(builds, variant, NULL, &error) &&
+        !interrupt_is_pending()) {
+        variant->has_failed = true;
+        status_warn(&error, "crashes are replayed without that build");
+    }
+    return variant->is_built ? &variant->program : NULL;
 }

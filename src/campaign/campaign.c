@@ -2,268 +2,283 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/words.h"
-#include "campaign/builds.h"
-#include "campaign/folder.h"
+#include "campaign/outcome.h"
+#include "campaign/round.h"
+#include "campaign/schedule.h"
+#include "campaign/status.h"
 #include "coverage/corpus.h"
-#include "coverage/replay.h"
-#include "coverage/store.h"
-#include "report/html.h"
-#include "report/summary.h"
 
-#include <inttypes.h>
+#include <poll.h>
 #include <signal.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
 
-/* A measuring build is slower than the one that the timeout was chosen for. */
-enum { MEASURING_SLOWDOWN = 4 };
+enum { TICK_MS = 50, PATIENCE_MS = 10000 };
 
 struct run {
     struct arena *arena;
     const struct campaign *campaign;
     struct campaign_folder folder;
     struct builds builds;
-    const char *fuzzer_folder;
-    struct progress progress;
-    int64_t fuzzed_s;
-    size_t counts[FINDING_COUNT];
-    size_t unconfirmed_crashes;
-    struct coverage coverage;
+    struct harvest harvest;
+    struct schedule schedule;
+    struct round round; /* has no arena between rounds */
+    struct outcome outcome;
+    int64_t next_status_ms;
+    bool has_warned_of_input;
     struct error *error;
 };
 
 const char *strategy_name(enum strategy strategy)
 {
-    static const char *const names[STRATEGY_COUNT] = {"all", "plain"};
+    static const char *const names[STRATEGY_COUNT] = {"frontier", "all", "plain"};
     return names[strategy];
 }
 
-static bool install(struct run *run, const char **program)
+static int64_t now_ms(const struct run *run)
 {
-    const char *installed = path_join(run->arena, run->folder.work, path_name(*program));
-    if (!file_copy(*program, installed, run->error))
-        return false;
-    chmod(installed, 0755);
-    *program = installed;
-    return true;
+    return clock_ms() - run->outcome.start_ms;
 }
 
-static bool keep_findings(struct run *run)
+static struct round_record *last_round(const struct run *run)
 {
-    for (enum finding finding = 0; finding < FINDING_COUNT; finding++) {
-        const char *from = run->campaign->fuzzer->findings(run->arena, run->fuzzer_folder, finding);
-        string_list files = {0};
-        if (file_is_folder(from) && !(corpus_add(run->arena, from, &files, run->error) &&
-                                      campaign_folder_keep(&run->folder, finding, files, run->error)))
+    return &run->outcome.rounds.items[run->outcome.rounds.count - 1];
+}
+
+static void note_harvest(struct run *run, int64_t cost_ms)
+{
+    schedule_note(&run->schedule,
+                  (struct sample){now_ms(run), run->harvest.covered, run->harvest.counts[FINDING_INPUT]},
+                  cost_ms);
+}
+
+static bool gather(struct run *run, bool is_thorough, struct error *error)
+{
+    int64_t spent_ms = run->harvest.spent_ms, start_ms = clock_ms();
+    bool is_done = !run->round.arena || round_collect(&run->round, error);
+    run->harvest.spent_ms += clock_ms() - start_ms;
+    is_done = is_done && harvest_run(&run->harvest, is_thorough, error);
+    note_harvest(run, run->harvest.spent_ms - spent_ms);
+    return is_done;
+}
+
+static void warn_of_ignored_input(struct run *run)
+{
+    if (!run->harvest.is_uniform || run->has_warned_of_input)
+        return;
+    run->has_warned_of_input = true;
+    status_note("warning: no input has changed what the program does, so it may not be reading them\n  %s",
+                run->builds.workshop.is_harness ? "check that the harness passes its data on to labelled code"
+                : program_takes_file(run->campaign->target.arguments)
+                    ? "check that it takes a file where @@ stands, and give -i an input that it accepts"
+                    : "they are on its standard input; if it takes a file, put @@ among its arguments");
+}
+
+static void show_status(struct run *run)
+{
+    if (now_ms(run) < run->next_status_ms)
+        return;
+    status_show(&(struct status_line){.elapsed_ms = now_ms(run),
+                                      .total_ms = run->campaign->time_ms,
+                                      .labels = last_round(run)->labels,
+                                      .progress = round_progress(&run->round),
+                                      .covered = run->harvest.covered,
+                                      .feasible = run->harvest.feasible,
+                                      .frontier = last_round(run)->label_count,
+                                      .bugs = run->harvest.triage.bugs.list.count});
+    run->next_status_ms = now_ms(run) + status_pause_ms(now_ms(run));
+}
+
+/* Returns when it is time to rebuild, which sets `goes_on`, or to end. */
+static bool watch_round(struct run *run, bool *goes_on)
+{
+    bool is_over = false;
+    for (*goes_on = false; !*goes_on && now_ms(run) < schedule_end_ms(&run->schedule);
+         poll(NULL, 0, TICK_MS)) {
+        if (interrupt_is_pending() || !campaign_folder_check_room(&run->folder, run->error) ||
+            !round_tend(&run->round, &is_over, run->error))
             return false;
-    }
-    return true;
-}
-
-/* What an earlier run found, even one that was killed, becomes part of the seeds. */
-static bool prepare_folder(struct run *run, string_list seeds)
-{
-    const char *corpus = run->folder.findings[FINDING_INPUT];
-    run->fuzzer_folder = path_join(run->arena, run->folder.work, run->campaign->fuzzer->name);
-    string_list kept = {0};
-    if (!keep_findings(run) || !campaign_folder_keep(&run->folder, FINDING_INPUT, seeds, run->error) ||
-        !corpus_add(run->arena, corpus, &kept, run->error))
-        return false;
-    folder_remove(run->fuzzer_folder);
-    bool has_seed = false;
-    LIST_EACH (path, kept)
-        has_seed |= file_size(*path) > 0;
-    static const char seed[] = "finecov\n";
-    const char *made = path_join(run->arena, run->folder.work, "seed");
-    if (!has_seed &&
-        !(file_write(made, seed, sizeof seed - 1, run->error) &&
-          campaign_folder_keep(&run->folder, FINDING_INPUT, (string_list){&made, 1, 0}, run->error)))
-        return false;
-    return install(run, &run->builds.fuzzed) && install(run, &run->builds.measured) &&
-           install(run, &run->builds.plain);
-}
-
-static string_list command_of(const struct run *run, const char *program, bool is_for_one_file)
-{
-    string_list command = {0};
-    strings_add(run->arena, &command, program);
-    if (!run->builds.is_harness)
-        strings_add_all(run->arena, &command, run->campaign->arguments);
-    else if (is_for_one_file)
-        strings_add(run->arena, &command, "@@");
-    return command;
-}
-
-static void show_progress(struct run *run, int64_t start_ms)
-{
-    struct arena *scratch = arena_new();
-    struct progress *progress = &run->progress;
-    *progress = run->campaign->fuzzer->read_progress(scratch, run->fuzzer_folder);
-    arena_free(scratch);
-    run->fuzzed_s = (clock_ms() - start_ms) / 1000;
-    bool is_terminal = isatty(STDERR_FILENO);
-    fprintf(stderr,
-            "%sfuzzing: %" PRId64 " of %" PRId64 " s, %" PRIu64 " executions, %" PRIu64 " inputs, %" PRIu64
-            " crashes%s",
-            is_terminal ? "\r" : "", run->fuzzed_s, run->campaign->time_s, progress->executions,
-            progress->inputs, progress->crashes, is_terminal ? "\033[K" : "\n");
-}
-
-/* Else a fuzzer would run on after we are killed, in a folder that the next campaign takes for its own. */
-static string_list dying_with_us(struct arena *arena, string_list command)
-{
-    string_list words = {0};
-    if (process_find(arena, "setpriv"))
-        STRINGS_ADD(arena, &words, "setpriv", "--pdeathsig", "TERM", "--");
-    strings_add_all(arena, &words, command);
-    return words;
-}
-
-static bool fuzz(struct run *run)
-{
-    const struct campaign *campaign = run->campaign;
-    struct fuzzing fuzzing = {.command = command_of(run, run->builds.fuzzed, false),
-                              .seeds = run->folder.findings[FINDING_INPUT],
-                              .folder = run->fuzzer_folder,
-                              .time_s = campaign->time_s,
-                              .timeout_ms = campaign->timeout_ms};
-    struct process process = campaign->fuzzer->describe(run->arena, &fuzzing);
-    process.arguments = dying_with_us(run->arena, process.arguments);
-    process.input = "/dev/null";
-    process.output = process.errors = path_join(run->arena, run->folder.work, "fuzzer.log");
-    process.has_own_group = true;
-    pid_t child = 0;
-    int64_t start_ms = clock_ms();
-    if (!process_start(&process, &child, run->error))
-        return false;
-    for (int64_t pause_ms = 2000; !process_ends_within(child, pause_ms) && !interrupt_is_pending();
-         pause_ms = isatty(STDERR_FILENO) ? 1000 : 10000)
-        show_progress(run, start_ms);
-    bool is_interrupted = interrupt_is_pending();
-    interrupt_forget();
-    if (is_interrupted)
-        kill(child, SIGINT);
-    int status = process_wait(child);
-    show_progress(run, start_ms);
-    fputs(isatty(STDERR_FILENO) ? "\n" : "", stderr);
-    if (!keep_findings(run))
-        return false;
-    return status == 0 || is_interrupted ||
-           FAIL(run->error, "%s stopped: %s", campaign->fuzzer->program,
-                campaign->fuzzer->explain_failure(run->arena, process.errors));
-}
-
-static bool is_finding(const struct run *run, const struct input_row *input, enum finding finding)
-{
-    return string_starts_with(input->path, run->folder.findings[finding]);
-}
-
-static bool measure(struct run *run)
-{
-    struct replay replay = {.command = command_of(run, run->builds.measured, true),
-                            .timeout_ms = run->campaign->timeout_ms * MEASURING_SLOWDOWN};
-    for (enum finding finding = 0; finding < FINDING_COUNT; finding++) {
-        size_t before = replay.inputs.count;
-        if (!corpus_add(run->arena, run->folder.findings[finding], &replay.inputs, run->error))
-            return false;
-        run->counts[finding] = replay.inputs.count - before;
-    }
-    fprintf(stderr, "measuring %zu inputs\n", replay.inputs.count);
-    if (!replay_run(run->arena, &replay, &run->coverage, run->error))
-        return false;
-    string_list crashing = {0}, crashes = {0};
-    LIST_EACH (input, run->coverage.inputs) {
-        /* The fuzzer skips a seed that crashes, and does not report it. */
-        if (input->outcome == INPUT_CRASHED && is_finding(run, input, FINDING_INPUT))
-            strings_add(run->arena, &crashing, input->path);
-        run->unconfirmed_crashes += input->outcome != INPUT_CRASHED && is_finding(run, input, FINDING_CRASH);
-    }
-    bool is_kept = campaign_folder_keep(&run->folder, FINDING_CRASH, crashing, run->error) &&
-                   corpus_add(run->arena, run->folder.findings[FINDING_CRASH], &crashes, run->error);
-    run->counts[FINDING_CRASH] = crashes.count;
-    return is_kept &&
-           store_write(path_join(run->arena, run->folder.path, "coverage.db"), &run->coverage, run->error) &&
-           html_write(&run->coverage, path_join(run->arena, run->folder.path, "report"), run->error);
-}
-
-static bool write_summary(const struct run *run)
-{
-    struct text json = {.arena = run->arena};
-    text_add_format(&json,
-                    "{\"format\": 1, \"fuzzer\": \"%s\", \"strategy\": \"%s\", \"seconds\": %" PRId64
-                    ", \"executions\": %" PRIu64
-                    ",\n \"corpus\": %zu, \"crashes\": %zu, \"hangs\": %zu,\n \"criteria\": ",
-                    run->campaign->fuzzer->name, strategy_name(run->campaign->strategy), run->fuzzed_s,
-                    run->progress.executions, run->counts[FINDING_INPUT], run->counts[FINDING_CRASH],
-                    run->counts[FINDING_HANG]);
-    summary_add_json(&json, &run->coverage);
-    text_add(&json, "}\n");
-    return file_write(path_join(run->arena, run->folder.path, "summary.json"), json.bytes, json.length,
-                      run->error);
-}
-
-static void print_summary(const struct run *run)
-{
-    static const char *const names[FINDING_COUNT] = {"corpus: ", "crashes:", "hangs:  "};
-    struct arena *arena = run->arena;
-    putchar('\n');
-    summary_print_criteria(arena, &run->coverage, stdout);
-    putchar('\n');
-    for (enum finding finding = 0; finding < FINDING_COUNT; finding++)
-        printf("%s %zu in %s\n", names[finding], run->counts[finding], run->folder.findings[finding]);
-    if (run->unconfirmed_crashes > 0)
-        printf("%zu of the crashes did not happen again when run alone: they may need what earlier inputs "
-               "left in memory\n",
-               run->unconfirmed_crashes);
-    if (run->counts[FINDING_CRASH] > 0) {
-        string_list command = command_of(run, run->builds.plain, true);
-        bool takes_file = false;
-        fputs("to run a crash without labels:", stdout);
-        LIST_EACH (word, command) {
-            takes_file |= string_equals(*word, "@@");
-            printf(" %s", string_equals(*word, "@@") ? "FILE" : words_quote(arena, *word, QUOTING_SHELL));
+        if (is_over) {
+            status_note("%s has ended of its own accord", run->campaign->fuzzer->title);
+            run->outcome.ending = ENDING_FUZZER;
+            return true;
         }
-        puts(takes_file ? "" : " < FILE");
+        if (now_ms(run) >= schedule_next_harvest_ms(&run->schedule)) {
+            if (!gather(run, false, run->error))
+                return false;
+            *goes_on = schedule_wants_rebuild(&run->schedule, run->builds.spent_ms + run->harvest.spent_ms);
+            if (now_ms(run) > run->schedule.first_round_ms + PATIENCE_MS)
+                warn_of_ignored_input(run);
+        }
+        show_status(run);
     }
-    printf("report:  %s\n", path_join(arena, run->folder.path, "report/index.html"));
+    return true;
+}
+
+/* Can run again after an interrupt. */
+static bool end_round(struct run *run, struct error *error)
+{
+    if (!run->round.arena)
+        return gather(run, true, error);
+    struct round_record *record = last_round(run);
+    round_stop(&run->round);
+    record->end_ms = now_ms(run);
+    record->progress = round_progress(&run->round);
+    bool is_collected = round_collect(&run->round, error);
+    round_free(&run->round, is_collected);
+    run->harvest.spent_ms += now_ms(run) - record->end_ms;
+    bool is_done = is_collected && gather(run, true, error);
+    record->covered = run->harvest.covered;
+    record->corpus = run->harvest.counts[FINDING_INPUT];
+    return is_done;
+}
+
+static bool needs_labelled_build(const struct run *run)
+{
+    LIST_EACH (bug, run->harvest.triage.bugs.list)
+        if ((*bug)->class == BUG_LABELLED)
+            return true;
+    return false;
+}
+
+static bool build_labelled(struct run *run)
+{
+    struct builds *builds = &run->builds;
+    if (builds_make_labelled(builds, run->harvest.feasible, needs_labelled_build(run), run->error))
+        return true;
+    if (run->campaign->strategy == STRATEGY_ALL || interrupt_is_pending() ||
+        !campaign_folder_check_room(&run->folder, run->error))
+        return false;
+    status_warn(run->error,
+                string_format(run->arena, "the campaign goes on with the %s build",
+                              builds->labelled.fuzzed.is_built ? builds->labelled.fuzzed.name : "plain"));
+    return true;
+}
+
+static bool start_round(struct run *run, bool is_plain)
+{
+    struct builds *builds = &run->builds;
+    int64_t start_ms = now_ms(run);
+    if (!is_plain && !build_labelled(run))
+        return false;
+    int64_t labelled_ms = now_ms(run) - start_ms;
+    bool has_labels = builds->labelled.fuzzed.is_built;
+    if ((!has_labels || run->campaign->jobs > 1) && !builds_make_plain(builds, run->error))
+        return false;
+    if (!is_plain && run->campaign->strategy == STRATEGY_FRONTIER)
+        campaign_folder_set_mature(run->arena, &run->folder);
+    schedule_start_round(&run->schedule, now_ms(run), is_plain ? now_ms(run) - start_ms : labelled_ms,
+                         is_plain);
+    struct round_record record = {.labels = has_labels ? run->campaign->strategy : STRATEGY_PLAIN,
+                                  .label_count = builds->labelled.label_count,
+                                  .start_ms = now_ms(run)};
+    LIST_PUSH(run->arena, run->outcome.rounds, record);
+    status_note("round %zu: %s %s, from %zu input%s", run->outcome.rounds.count, run->campaign->fuzzer->title,
+                has_labels ? string_format(run->arena, "with %zu labels", record.label_count)
+                           : "without labels",
+                run->harvest.counts[FINDING_INPUT], run->harvest.counts[FINDING_INPUT] == 1 ? "" : "s");
+    run->next_status_ms = now_ms(run) + 1000;
+    return round_start(&run->round, builds, run->outcome.rounds.count, run->error);
+}
+
+static bool run_rounds(struct run *run)
+{
+    enum strategy strategy = run->campaign->strategy;
+    bool is_mature = run->harvest.counts[FINDING_INPUT] >= MATURE_INPUTS ||
+                     campaign_folder_is_mature(run->arena, &run->folder);
+    bool is_plain = strategy == STRATEGY_PLAIN || (strategy == STRATEGY_FRONTIER && !is_mature);
+    note_harvest(run, run->harvest.spent_ms);
+    for (bool goes_on = true; goes_on; is_plain = false)
+        if (!start_round(run, is_plain) || !watch_round(run, &goes_on) ||
+            (goes_on && !end_round(run, run->error)))
+            return false;
+    if (strategy == STRATEGY_FRONTIER && run->builds.labelled_count == 0 &&
+        run->outcome.ending == ENDING_TIME)
+        status_note(
+            "warning: there was no time for a build with labels; give a longer --time, or run it again");
+    return true;
+}
+
+static void do_nothing(int signal_number)
+{
+    (void)signal_number;
+}
+
+/* Whatever has gone wrong, what was found is kept and reported. The first error stands. */
+static bool finish(struct run *run, bool is_well)
+{
+    /* Ctrl-C also ends a program that our output is piped to. */
+    sigaction(SIGPIPE, &(struct sigaction){.sa_handler = do_nothing}, NULL);
+    if (interrupt_is_pending()) {
+        status_note("interrupted; finishing the report, which another Ctrl-C cuts short");
+        interrupt_forget();
+        run->outcome.ending = ENDING_INTERRUPT;
+        is_well = true;
+    }
+    struct error later;
+    bool is_complete = end_round(run, is_well ? run->error : &later);
+    is_well &= is_complete;
+    run->outcome.ending = is_well || interrupt_is_pending() ? run->outcome.ending : ENDING_FAILURE;
+    if (is_well && run->outcome.rounds.count > 0 && run->outcome.ending != ENDING_INTERRUPT)
+        warn_of_ignored_input(run);
+    triage_finish(&run->harvest.triage, is_complete);
+    status_clear();
+    return outcome_report(&run->outcome, &run->harvest, is_well ? run->error : &later) && is_well;
+}
+
+static bool import_seeds(struct run *run, string_list seeds)
+{
+    LIST_EACH (path, seeds)
+        if (!campaign_folder_keep(run->arena, &run->folder, FINDING_INPUT, *path, false, &(struct kept){0},
+                                  run->error))
+            return false;
+    return true;
+}
+
+static bool check_bugs(const struct run *run)
+{
+    size_t count = run->harvest.triage.bugs.list.count;
+    if (!run->campaign->fails_on_crash || count == 0)
+        return true;
+    error_set(run->error, EXIT_BELOW_THRESHOLD, "%zu distinct bug%s found\nsee %s", count,
+              count == 1 ? " was" : "s were", path_join(run->arena, run->folder.name, "report/index.html"));
+    return false;
 }
 
 static bool run_in_folder(struct run *run, string_list seeds)
 {
-    const struct campaign *campaign = run->campaign;
-    if (run->builds.is_harness && campaign->arguments.count > 0)
-        fputs("warning: a harness takes no arguments, so --args is ignored\n", stderr);
-    if (!campaign_folder_open(run->arena, campaign->folder, &run->folder, run->error) ||
-        !prepare_folder(run, seeds))
+    /* The seeds may lie in work/. With temporary files in there, even a kill leaves nothing elsewhere. */
+    if (!import_seeds(run, seeds) || !campaign_folder_recover(run->arena, &run->folder, run->error))
         return false;
-    if (!fuzz(run)) {
-        /* A fuzzer that never started has found nothing that could be lost. */
-        if (run->folder.is_new && run->progress.executions == 0)
-            folder_remove(campaign->folder);
+    setenv("TMPDIR", run->folder.scratch, 1);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    run->builds.workshop =
+        (struct workshop){.arena = run->arena, .campaign = run->campaign, .folder = &run->folder};
+    if (!builds_start(&run->builds, run->error))
         return false;
-    }
-    if (!measure(run) || !write_summary(run))
+    if (run->campaign->sanitizers && !builds_make_sanitized(&run->builds, run->error))
         return false;
-    print_summary(run);
-    return true;
+    bool is_well = harvest_start(&run->harvest, &run->builds, run->error) && run_rounds(run);
+    return run->harvest.has_coverage && finish(run, is_well) && check_bugs(run);
 }
 
 bool campaign_run(struct arena *arena, const struct campaign *campaign, struct error *error)
 {
-    struct run run = {.arena = arena, .campaign = campaign, .folder.lock = -1, .error = error};
+    struct run run = {.arena = arena,
+                      .campaign = campaign,
+                      .schedule = {.arena = arena,
+                                   .total_ms = campaign->time_ms,
+                                   .rebuilds = campaign->strategy == STRATEGY_FRONTIER},
+                      .outcome.start_ms = clock_ms(),
+                      .error = error};
     string_list seeds = {0};
     LIST_EACH (path, campaign->seeds)
         if (!corpus_add(arena, *path, &seeds, error))
             return false;
-    if (!campaign_folder_check(arena, campaign->folder, error))
-        return false;
-    const char *scratch = folder_temporary(arena, error);
-    if (!scratch)
-        return false;
-    fputs("building\n", stderr);
-    bool is_done = builds_make(arena, campaign, scratch, &run.builds, error) && run_in_folder(&run, seeds);
+    bool is_done =
+        campaign_folder_open(arena, campaign->folder, &run.folder, error) && run_in_folder(&run, seeds);
     campaign_folder_close(&run.folder);
-    folder_remove(scratch);
+    status_clear();
     return is_done;
 }

@@ -5,17 +5,21 @@
 #include "base/path.h"
 #include "coverage/corpus.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <poll.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 /* This file marks the folder as ours, states its format, and is the lock. */
 static const char marker_name[] = CAMPAIGN_MARKER, marker_text[] = "format 1\n";
+static const char mature_name[] = ".finecov-mature";
 
-bool campaign_folder_check(struct arena *arena, const char *path, struct error *error)
+static bool check(struct arena *arena, const char *path, struct error *error)
 {
     const char *marker = path_join(arena, path, marker_name);
     if (file_size(marker) > 0)
@@ -28,61 +32,169 @@ bool campaign_folder_check(struct arena *arena, const char *path, struct error *
            FAIL(error, "%s exists, and is not the folder of a campaign\ngive -o a new or empty folder", path);
 }
 
+static bool refuse_busy(const struct campaign_folder *folder, struct error *error)
+{
+    return FAIL(error, "another campaign is running in %s\nwait for it, or give -o another folder",
+                folder->name);
+}
+
+/* Keepers do not inherit this kind of lock, so it ends the moment that we are killed. Closing any descriptor
+ * of the file would end it too, so the file is never opened again. */
+static bool lock_marker(struct arena *arena, struct campaign_folder *folder, struct error *error)
+{
+    const char *marker = path_join(arena, folder->path, marker_name);
+    const ssize_t length = sizeof marker_text - 1;
+    folder->lock = open(marker, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (folder->lock >= 0 && fcntl(folder->lock, F_SETLK, &(struct flock){.l_type = F_WRLCK}) != 0 &&
+        (errno == EACCES || errno == EAGAIN))
+        return refuse_busy(folder, error);
+    return (folder->lock >= 0 &&
+            (file_size(marker) > 0 || write(folder->lock, marker_text, length) == length)) ||
+           FAIL(error, "cannot write in %s: %s\ngive -o a folder that is writable and has room", folder->name,
+                strerror(errno));
+}
+
+/* They do inherit this kind, so it waits for those of a killed campaign to stop their fuzzers. */
+static bool lock_work(struct campaign_folder *folder, struct error *error)
+{
+    enum { PATIENCE_MS = 15000, PAUSE_MS = 20 };
+    folder->work_lock = open(folder->work, O_RDONLY | O_CLOEXEC);
+    for (int waited_ms = 0; flock(folder->work_lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+         waited_ms += PAUSE_MS) {
+        if (waited_ms > PATIENCE_MS)
+            return refuse_busy(folder, error);
+        poll(NULL, 0, PAUSE_MS);
+    }
+    return true;
+}
+
 bool campaign_folder_open(struct arena *arena, const char *path, struct campaign_folder *folder,
                           struct error *error)
 {
     static const char *const names[FINDING_COUNT] = {"corpus", "crashes", "hangs"};
-    const char *marker = path_join(arena, path, marker_name);
-    *folder = (struct campaign_folder){.path = path, .work = path_join(arena, path, "work"), .lock = -1};
-    /* A path such as new/../old leads somewhere only once its parent exists, so it is checked again. */
-    if (!folder_create(path_folder(arena, path), error) || !campaign_folder_check(arena, path, error))
+    *folder = (struct campaign_folder){.name = path, .lock = -1, .work_lock = -1};
+    /* A path such as new/../old leads somewhere only once its parent exists. */
+    if (!folder_create(path_folder(arena, path), error) || !check(arena, path, error) ||
+        !folder_create(path, error))
         return false;
-    folder->is_new = mkdir(path, 0777) == 0;
-    if (!folder_create(path, error))
-        return false;
-    folder->lock = open(marker, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (folder->lock >= 0 && flock(folder->lock, LOCK_EX | LOCK_NB) != 0)
-        return FAIL(error, "another campaign is running in %s\nwait for it, or give -o another folder", path);
-    if (file_size(marker) == 0 && !file_append(marker, marker_text, error))
+    folder->path = path_absolute(arena, path);
+    folder->coverage = path_join(arena, folder->path, "coverage.db");
+    folder->work = path_join(arena, folder->path, "work");
+    folder->builds = path_join(arena, folder->work, "builds");
+    folder->rounds = path_join(arena, folder->work, "rounds");
+    folder->scratch = path_join(arena, folder->work, "tmp");
+    folder->seeds = path_join(arena, folder->work, "seeds");
+    if (!lock_marker(arena, folder, error))
         return false;
     for (enum finding finding = 0; finding < FINDING_COUNT; finding++) {
-        folder->findings[finding] = path_join(arena, path, names[finding]);
+        folder->findings[finding] = path_join(arena, folder->path, names[finding]);
         if (!folder_create(folder->findings[finding], error))
             return false;
     }
-    return folder_create(folder->work, error);
+    return folder_create(folder->work, error) && lock_work(folder, error);
 }
 
 void campaign_folder_close(struct campaign_folder *folder)
 {
+    if (folder->work_lock >= 0)
+        close(folder->work_lock);
     if (folder->lock >= 0)
         close(folder->lock);
-    folder->lock = -1;
+    folder->lock = folder->work_lock = -1;
 }
 
-/* The copy's name is a hash, so only its time says when it was found. A seed counts as found when it is
- * copied. */
-static void keep_time(const char *from, const char *to)
+const char *campaign_folder_of_round(struct arena *arena, const struct campaign_folder *folder,
+                                     const struct fuzzer *fuzzer, size_t number)
 {
-    struct stat status;
-    if (strstr(path_name(from), ",time:") && stat(from, &status) == 0)
-        utimensat(AT_FDCWD, to, (struct timespec[]){status.st_atim, status.st_mtim}, 0);
+    return string_format(arena, "%s/%zu.%s", folder->rounds, number, fuzzer->name);
 }
 
-bool campaign_folder_keep(const struct campaign_folder *folder, enum finding finding, string_list files,
+static bool recover_round(struct arena *arena, const struct campaign_folder *folder, const char *round,
                           struct error *error)
 {
-    bool is_kept = true;
-    for (size_t i = 0; i < files.count && is_kept; i++) {
-        struct text contents = {.arena = arena_new()};
-        is_kept = file_read(files.items[i], &contents, error);
-        const char *path = string_format(contents.arena, "%s/%016" PRIx64, folder->findings[finding],
-                                         hash_bytes(text_string(&contents), contents.length));
-        if (is_kept && !file_exists(path)) {
-            is_kept = file_write(path, text_string(&contents), contents.length, error);
-            keep_time(files.items[i], path);
-        }
-        arena_free(contents.arena);
+    const struct fuzzer *fuzzer = NULL;
+    struct error ignored;
+    if (!path_extension(round)[0] || !fuzzer_find(path_extension(round) + 1, &fuzzer, &ignored))
+        return true;
+    for (enum finding finding = 0; finding < FINDING_COUNT; finding++) {
+        string_list paths = {0};
+        fuzzer->list_findings(arena, round, finding, &paths);
+        LIST_EACH (path, paths)
+            if (!campaign_folder_keep(arena, folder, finding, *path, true, &(struct kept){0}, error))
+                return false;
     }
+    return true;
+}
+
+bool campaign_folder_recover(struct arena *arena, const struct campaign_folder *folder, struct error *error)
+{
+    /* These go first, to make room on a full disk. */
+    const char *const remade[] = {folder->builds, folder->scratch, folder->seeds};
+    for (size_t i = 0; i < COUNT_OF(remade); i++)
+        folder_remove(remade[i]);
+    string_list rounds = {0};
+    if (file_exists(folder->rounds) && !folder_list(arena, folder->rounds, &rounds, error))
+        return false;
+    LIST_EACH (round, rounds)
+        if (!recover_round(arena, folder, *round, error))
+            return false;
+    folder_remove(folder->rounds);
+    for (size_t i = 0; i < COUNT_OF(remade); i++)
+        if (!folder_create(remade[i], error))
+            return false;
+    return true;
+}
+
+static bool keep_contents(struct arena *arena, const struct campaign_folder *folder, enum finding finding,
+                          const struct text *contents, struct kept *kept, struct error *error)
+{
+    const char *name =
+        string_format(contents->arena, "%016" PRIx64, hash_bytes(text_string(contents), contents->length));
+    const char *copy = path_join(contents->arena, folder->findings[finding], name);
+    kept->was_seed = finding != FINDING_INPUT && unlink(path_join(contents->arena, folder->seeds, name)) == 0;
+    if (file_exists(copy))
+        return true;
+    kept->path = arena_string(arena, copy);
+    return file_write(copy, text_string(contents), contents->length, error);
+}
+
+bool campaign_folder_keep(struct arena *arena, const struct campaign_folder *folder, enum finding finding,
+                          const char *path, bool is_find, struct kept *kept, struct error *error)
+{
+    *kept = (struct kept){0};
+    struct stat status;
+    struct text contents = {.arena = arena_new()};
+    bool is_read = file_read(path, &contents, error);
+    bool is_kept = is_read ? keep_contents(arena, folder, finding, &contents, kept, error)
+                           : is_find && !file_is_regular(path);
+    /* The copy's name is a hash, so only its time says when it was found. */
+    if (is_kept && kept->path && is_find && stat(path, &status) == 0)
+        utimensat(AT_FDCWD, kept->path, (struct timespec[]){status.st_atim, status.st_mtim}, 0);
+    arena_free(contents.arena);
     return is_kept;
+}
+
+bool campaign_folder_is_mature(struct arena *arena, const struct campaign_folder *folder)
+{
+    return file_exists(path_join(arena, folder->path, mature_name));
+}
+
+void campaign_folder_set_mature(struct arena *arena, const struct campaign_folder *folder)
+{
+    struct error ignored;
+    file_write(path_join(arena, folder->path, mature_name), "", 0, &ignored);
+}
+
+bool campaign_folder_check_room(const struct campaign_folder *folder, struct error *error)
+{
+    enum { LEAST_BYTES = 32 << 20, LEAST_FILES = 500 };
+    struct statvfs disk;
+    /* Some file systems do not count blocks or files, and say that they have none. */
+    return statvfs(folder->path, &disk) != 0 ||
+           ((disk.f_blocks == 0 || disk.f_bavail * disk.f_frsize >= LEAST_BYTES) &&
+            (disk.f_files == 0 || disk.f_favail >= LEAST_FILES)) ||
+           FAIL(error,
+                "the disk of %s is nearly full: it has less than 32 MiB or 500 files free\n"
+                "make room, and the same command goes on with all that was found",
+                folder->name);
 }

@@ -4,24 +4,46 @@
 
 #include "fuzzers/fuzzer.h"
 
+/* All paths but `name` are absolute. */
 struct campaign_folder {
+    const char *name; /* as the user gave it */
     const char *path;
     const char *findings[FINDING_COUNT]; /* corpus/, crashes/ and hangs/ */
-    const char *work;                    /* programs, logs and the fuzzer's own files */
-    bool is_new;
-    int lock;
+    const char *coverage;
+    const char *work; /* holds the next four, and is emptied when a campaign starts */
+    const char *builds, *rounds, *scratch;
+    const char *seeds; /* copies of those in corpus/ that are fit to start a fuzzer */
+    int lock, work_lock;
 };
 
-/* Whether the path is free, an empty folder, or an earlier campaign. Changes nothing. */
-bool campaign_folder_check(struct arena *arena, const char *path, struct error *error);
-
-/* Creates what is missing, and keeps other campaigns out until it is closed. */
+/* Creates what is missing, and keeps other campaigns out until it is closed. Refuses a folder that holds
+ * something else. */
 bool campaign_folder_open(struct arena *arena, const char *path, struct campaign_folder *folder,
                           struct error *error);
 void campaign_folder_close(struct campaign_folder *folder);
 
-/* Copies the files under names made from their contents, so that each is kept once. */
-bool campaign_folder_keep(const struct campaign_folder *folder, enum finding finding, string_list files,
-                          struct error *error);
+/* Keeps what the fuzzers of a killed campaign had found, and empties work/. */
+bool campaign_folder_recover(struct arena *arena, const struct campaign_folder *folder, struct error *error);
+
+/* Where a round's instances work. The name tells a later recovery which fuzzer that was. */
+const char *campaign_folder_of_round(struct arena *arena, const struct campaign_folder *folder,
+                                     const struct fuzzer *fuzzer, size_t number);
+
+struct kept {
+    const char *path; /* of the copy, if it is new; else NULL */
+    bool was_seed;    /* a crash or a hang that has now been taken from the seeds */
+};
+
+/* Copies the file under a name made from its contents, so that each is kept once. A find keeps its time, and
+ * may have gone. */
+bool campaign_folder_keep(struct arena *arena, const struct campaign_folder *folder, enum finding finding,
+                          const char *path, bool is_find, struct kept *kept, struct error *error);
+
+/* Whether the plain fuzzer has had its turn on this corpus. */
+bool campaign_folder_is_mature(struct arena *arena, const struct campaign_folder *folder);
+void campaign_folder_set_mature(struct arena *arena, const struct campaign_folder *folder);
+
+/* Fails while there is still room for a report. */
+bool campaign_folder_check_room(const struct campaign_folder *folder, struct error *error);
 
 #endif

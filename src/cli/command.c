@@ -77,8 +77,7 @@ bool command_parse(struct arena *arena, const struct command *command, string_li
             value = words.items[i];
         }
         invocation->values[option] = value ? value : "";
-        if (option == OPTION_INPUTS)
-            strings_add(arena, &invocation->inputs, value);
+        strings_add(arena, &invocation->every[option], invocation->values[option]);
     }
     return check_required(command, invocation, error);
 }
@@ -104,6 +103,16 @@ bool command_duration_ms(const struct invocation *invocation, enum option option
     return FAIL_USAGE(
         error, "'%s' is not a time for %s\nwrite a number and one of ms, s, m, h and d, from 1ms to 365d",
         text, option_rows[option].word);
+}
+
+bool command_jobs(const char *value, long fallback, size_t *jobs, struct error *error)
+{
+    enum { MOST_JOBS = 64 };
+    char *end = NULL;
+    long count = value ? strtol(value, &end, 10) : fallback;
+    *jobs = count < MOST_JOBS ? (size_t)count : MOST_JOBS;
+    return !value || (!*end && count >= 1 && count <= MOST_JOBS) ||
+           FAIL_USAGE(error, "'%s' is not a number of jobs\ngive -j a number from 1 to %d", value, MOST_JOBS);
 }
 
 bool command_check_files(string_list paths, struct error *error)

@@ -7,29 +7,38 @@
 
 #include <stdint.h>
 
-#define OPTIONS(ROW)                                                                                        \
-    ROW(INPUTS, "-i", "--inputs", "PATH", "a folder of inputs, or one input; may be repeated")              \
-    ROW(OUTPUT, "-o", "--output", "PATH", "where the result goes")                                          \
-    ROW(CRITERIA, NULL, "--criteria", "LIST", "which labels to use (default: FINECOV_CRITERIA, or mcc,wm)") \
-    ROW(MODE, NULL, "--mode", "MODE", "guide or measure (default: FINECOV_MODE, or guide)")                 \
-    ROW(TIME, NULL, "--time", "TIME", "how long to fuzz, such as 90s, 10m or 2h (default: 10m)")            \
-    ROW(TIMEOUT, NULL, "--timeout", "TIME", "the limit for one input, such as 500ms or 5s (default: 1s)")   \
-    ROW(JOBS, "-j", "--jobs", "N", "how many inputs run at once (default: one for each core)")              \
-    ROW(FRESH, NULL, "--fresh", NULL, "forget the inputs that the coverage file has")                       \
-    ROW(FUZZER, NULL, "--fuzzer", "NAME", "afl, for AFL++ (the default)")                                   \
-    ROW(STRATEGY, NULL, "--strategy", "NAME", "all fuzzes with every label (the default), plain with none") \
-    ROW(ARGUMENTS, NULL, "--args", "WORDS",                                                                 \
-        "the program's arguments; @@ is the input's file (default: stdin)")                                 \
-    ROW(NO_PRUNE, NULL, "--no-prune", NULL, "keep infeasible labels, as FINECOV_PRUNE=0 does")              \
-    ROW(LIST, NULL, "--list", NULL, "print each label")                                                     \
-    ROW(JSON, NULL, "--json", NULL, "print each label, and the counts, as JSON")                            \
-    ROW(FUNCTIONS, NULL, "--functions", NULL, "print every function, not just those that miss most")        \
-    ROW(LCOV, NULL, "--lcov", NULL, "print a tracefile for genhtml, with labels as branches")               \
-    ROW(HTML, NULL, "--html", "PATH", "write pages into this folder")                                       \
-    ROW(FAIL_UNDER, NULL, "--fail-under", "PERCENT",                                                        \
-        "exit with 3 if less of the feasible labels is covered")                                            \
-    ROW(NAME, NULL, "--name", "PATH", "the source's name in the log")                                       \
-    ROW(REJECTIONS, NULL, "--rejections", "PATH", "the compiler's messages about an earlier attempt")       \
+#define OPTIONS(ROW)                                                                                         \
+    ROW(INPUTS, "-i", "--inputs", "PATH", "a folder of inputs, or one input; may be repeated")               \
+    ROW(OUTPUT, "-o", "--output", "PATH", "where the result goes")                                           \
+    ROW(CRITERIA, NULL, "--criteria", "LIST", "which labels to use (default: FINECOV_CRITERIA, or mcc,wm)")  \
+    ROW(MODE, NULL, "--mode", "MODE", "guide or measure (default: FINECOV_MODE, or guide)")                  \
+    ROW(TIME, NULL, "--time", "TIME", "how long, with builds, such as 90s, 10m or 2h (default: 10m)")        \
+    ROW(TIMEOUT, NULL, "--timeout", "TIME", "the limit for one input, such as 500ms or 5s (default: 1s)")    \
+    ROW(JOBS, "-j", "--jobs", "N", "how many inputs run at once (default: one for each core)")               \
+    ROW(FRESH, NULL, "--fresh", NULL, "forget the inputs that the coverage file has")                        \
+    ROW(INSTANCES, "-j", "--jobs", "N", "how many fuzzers run side by side (default: 1)")                    \
+    ROW(FUZZER, NULL, "--fuzzer", "NAME", "afl (the default), libfuzzer, honggfuzz or symcc")                \
+    ROW(STRATEGY, NULL, "--strategy", "NAME", "frontier (the default), all labels, or plain with none")      \
+    ROW(SOURCE, NULL, "--source", "DIR", "the project's folder, which is only read (default: this one)")     \
+    ROW(BUILD, NULL, "--build", "COMMAND", "a shell command that builds a copy of it")                       \
+    ROW(RUN, NULL, "--run", "COMMAND", "the program that this makes, and its arguments, with @@ for a file") \
+    ROW(SANITIZE, NULL, "--sanitize", "LIST", "replay the whole corpus too, such as with address,undefined") \
+    ROW(DICTIONARY, "-x", "--dict", "PATH", "a dictionary for the fuzzer; may be repeated")                  \
+    ROW(FUZZER_ARGUMENTS, NULL, "--fuzzer-args", "WORDS", "options of the fuzzer's own")                     \
+    ROW(NO_CMPLOG, NULL, "--no-cmplog", NULL, "run AFL++ without CmpLog")                                    \
+    ROW(FAIL_ON_CRASH, NULL, "--fail-on-crash", NULL, "exit with 3 if a bug is found")                       \
+    ROW(ARGUMENTS, NULL, "--args", "WORDS",                                                                  \
+        "the program's arguments; @@ is the input's file (default: stdin)")                                  \
+    ROW(NO_PRUNE, NULL, "--no-prune", NULL, "keep infeasible labels, as FINECOV_PRUNE=0 does")               \
+    ROW(LIST, NULL, "--list", NULL, "print each label")                                                      \
+    ROW(JSON, NULL, "--json", NULL, "print each label, and the counts, as JSON")                             \
+    ROW(FUNCTIONS, NULL, "--functions", NULL, "print every function, not just those that miss most")         \
+    ROW(LCOV, NULL, "--lcov", NULL, "print a tracefile for genhtml, with labels as branches")                \
+    ROW(HTML, NULL, "--html", "PATH", "write pages into this folder")                                        \
+    ROW(FAIL_UNDER, NULL, "--fail-under", "PERCENT",                                                         \
+        "exit with 3 if less of the feasible labels is covered")                                             \
+    ROW(NAME, NULL, "--name", "PATH", "the source's name in the log")                                        \
+    ROW(REJECTIONS, NULL, "--rejections", "PATH", "the compiler's messages about an earlier attempt")        \
     ROW(HELP, "-h", "--help", NULL, "print this help")
 
 enum option {
@@ -39,7 +48,7 @@ enum option {
         OPTION_COUNT
 };
 
-#define OPTION_BIT(name) (UINT32_C(1) << OPTION_##name)
+#define OPTION_BIT(name) (UINT64_C(1) << OPTION_##name)
 
 struct option_row {
     const char *letter, *word;
@@ -51,7 +60,7 @@ extern const struct option_row option_rows[OPTION_COUNT];
 
 struct invocation {
     const char *values[OPTION_COUNT]; /* the last value given; "" for an option without one; else NULL */
-    string_list inputs;               /* every value of -i */
+    string_list every[OPTION_COUNT];  /* all values, for an option that may be repeated */
     string_list operands;
     string_list rest; /* after -- */
 };
@@ -60,7 +69,7 @@ struct command {
     const char *name;
     const char *summary; /* NULL for a command that only finecov-cc uses */
     const char *synopsis, *description, *examples;
-    uint32_t options, required_options;
+    uint64_t options, required_options;
     bool (*run)(struct arena *arena, const struct invocation *invocation, struct error *error);
 };
 
@@ -79,6 +88,9 @@ bool command_parse(struct arena *arena, const struct command *command, string_li
 /* The option's value as a time. A bare number is seconds. */
 bool command_duration_ms(const struct invocation *invocation, enum option option, const char *fallback,
                          int64_t *duration_ms, struct error *error);
+
+/* The value of -j, which may be NULL. */
+bool command_jobs(const char *value, long fallback, size_t *jobs, struct error *error);
 
 /* Whether each operand is a file. */
 bool command_check_files(string_list paths, struct error *error);

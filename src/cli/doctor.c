@@ -14,6 +14,10 @@ static const char *const programs[][2] = {
     {"afl-gcc", "apt install afl++"},
     {"afl-fuzz", "apt install afl++"},
     {"afl-showmap", "apt install afl++"},
+    {"llvm-symbolizer", "apt install llvm"},
+    {"honggfuzz", "github.com/google/honggfuzz"},
+    {"symcc", "github.com/eurecom-s3/symcc"},
+    {"symcc_fuzzing_helper", "github.com/eurecom-s3/symcc"},
 };
 
 static void print_programs(struct arena *arena)

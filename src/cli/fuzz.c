@@ -1,17 +1,67 @@
 /* finecov fuzz. */
 #include "base/path.h"
 #include "base/words.h"
-#include "campaign/campaign.h"
 #include "cc/compiler.h"
-#include "cli/command.h"
+#include "cli/target.h"
+#include "fuzzers/dictionary.h"
 #include "unit/settings.h"
+
+#include <string.h>
 
 static bool parse_strategy(const char *name, enum strategy *strategy, struct error *error)
 {
     for (*strategy = 0; *strategy < STRATEGY_COUNT; ++*strategy)
         if (!name || string_equals(name, strategy_name(*strategy)))
             return true;
-    return FAIL_USAGE(error, "unknown strategy '%s'\nchoose all or plain", name);
+    return FAIL_USAGE(error, "unknown strategy '%s'\nchoose frontier, all or plain", name);
+}
+
+static bool check_sanitizers(struct arena *arena, const char *list, struct error *error)
+{
+    string_list known = {0}, chosen = {0};
+    STRINGS_ADD(arena, &known, "address", "undefined", "memory", "leak", "integer");
+    char *rest = list ? arena_string(arena, list) : NULL;
+    for (const char *name = strsep(&rest, ","); name; name = strsep(&rest, ",")) {
+        if (!strings_contain(known, name))
+            return FAIL_USAGE(
+                error,
+                "unknown sanitizer '%s'\ngive --sanitize some of address, undefined, memory, leak "
+                "and integer, with commas",
+                name);
+        strings_add(arena, &chosen, name);
+    }
+    return !strings_contain(chosen, "memory") ||
+           !(strings_contain(chosen, "address") || strings_contain(chosen, "leak")) ||
+           FAIL_USAGE(error, "one build cannot have memory together with address or leak\nrun the campaign "
+                             "again for the other");
+}
+
+static bool read_dictionaries(struct arena *arena, string_list paths, struct campaign *campaign,
+                              struct error *error)
+{
+    struct text dictionary = {.arena = arena};
+    LIST_EACH (path, paths)
+        if (!dictionary_add(&dictionary, *path, error))
+            return false;
+    campaign->dictionary = paths.count > 0 ? text_string(&dictionary) : NULL;
+    return true;
+}
+
+static bool check_paths(struct arena *arena, const struct campaign *campaign, struct error *error)
+{
+    const char *folder = path_absolute(arena, campaign->folder);
+    if (campaign->target.tree && strchr(folder, ':'))
+        return FAIL_USAGE(error, "%s has a colon, so its compilers cannot go on PATH\ngive -o another folder",
+                          folder);
+    string_list words = {0};
+    STRINGS_ADD(arena, &words, folder, campaign->target.tree ? campaign->target.program : "");
+    strings_add_all(arena, &words, campaign->target.arguments);
+    LIST_EACH (word, words)
+        if (campaign->fuzzer->splits_at_spaces && strpbrk(*word, " \t\n"))
+            return FAIL_USAGE(error,
+                              "%s would split '%s' at the space\nuse paths and arguments without spaces",
+                              campaign->fuzzer->title, *word);
+    return true;
 }
 
 /* The builds would find these mistakes too, but would report them as a build that fails. */
@@ -21,48 +71,57 @@ static bool check_setup(struct arena *arena, const struct campaign *campaign, st
     struct settings settings;
     struct compiler compiler;
     return settings_read(arena, campaign->criteria, &settings, error) &&
-           command_check_files(campaign->sources, error) && fuzzer_check(arena, campaign->fuzzer, error) &&
-           compiler_named(arena, command ? command : campaign->fuzzer->compiler, (string_list){0}, &compiler,
-                          error);
+           check_sanitizers(arena, campaign->sanitizers, error) && check_paths(arena, campaign, error) &&
+           fuzzer_check(arena, campaign->fuzzer, command != NULL, error) &&
+           (!command || compiler_named(arena, command, (string_list){0}, &compiler, error));
 }
 
 static bool run(struct arena *arena, const struct invocation *invocation, struct error *error)
 {
     const char *const *values = invocation->values;
-    if (invocation->operands.count == 0)
-        return FAIL_USAGE(error, "give the C files to fuzz\nusage: finecov fuzz %s", command_fuzz.synopsis);
-    struct campaign campaign = {.criteria = values[OPTION_CRITERIA],
-                                .sources = invocation->operands,
-                                .flags = invocation->rest,
-                                .seeds = invocation->inputs,
-                                .folder = path_without_last_slashes(arena, values[OPTION_OUTPUT])};
-    if (values[OPTION_ARGUMENTS])
-        words_split(arena, values[OPTION_ARGUMENTS], QUOTING_SHELL, &campaign.arguments);
-    int64_t time_ms = 0;
-    if (!fuzzer_find(values[OPTION_FUZZER] ? values[OPTION_FUZZER] : "afl", &campaign.fuzzer, error) ||
+    struct campaign campaign = {.fuzzer = fuzzers[0],
+                                .criteria = values[OPTION_CRITERIA],
+                                .sanitizers = values[OPTION_SANITIZE],
+                                .seeds = invocation->every[OPTION_INPUTS],
+                                .folder = path_without_last_slashes(arena, values[OPTION_OUTPUT]),
+                                .is_timeout_chosen = values[OPTION_TIMEOUT] != NULL,
+                                .fails_on_crash = values[OPTION_FAIL_ON_CRASH] != NULL};
+    LIST_EACH (words, invocation->every[OPTION_FUZZER_ARGUMENTS])
+        words_split(arena, *words, QUOTING_SHELL, &campaign.fuzzer_options);
+    if (!target_read(arena, invocation, &campaign.target, error) ||
+        (values[OPTION_FUZZER] && !fuzzer_find(values[OPTION_FUZZER], &campaign.fuzzer, error)) ||
         !parse_strategy(values[OPTION_STRATEGY], &campaign.strategy, error) ||
-        !command_duration_ms(invocation, OPTION_TIME, "10m", &time_ms, error) ||
+        !command_duration_ms(invocation, OPTION_TIME, "10m", &campaign.time_ms, error) ||
         !command_duration_ms(invocation, OPTION_TIMEOUT, "1s", &campaign.timeout_ms, error) ||
+        !command_jobs(values[OPTION_INSTANCES], 1, &campaign.jobs, error) ||
+        !read_dictionaries(arena, invocation->every[OPTION_DICTIONARY], &campaign, error) ||
         !check_setup(arena, &campaign, error))
         return false;
-    campaign.time_s = (time_ms + 999) / 1000;
+    campaign.wants_companion =
+        campaign.fuzzer->companion && (campaign.fuzzer->needs_companion || !values[OPTION_NO_CMPLOG]);
     interrupt_catch();
     return campaign_run(arena, &campaign, error);
 }
 
 const struct command command_fuzz = {
     .name = "fuzz",
-    .summary = "build C files with labels, fuzz them, and report their coverage",
-    .synopsis = "[-i SEEDS] -o OUT [--time 10m] [OPTIONS] FILE.c... [-- CFLAGS]",
+    .summary = "fuzz C files or a project with labels, and report bugs and coverage",
+    .synopsis = "[-i SEEDS] -o OUT [--time 10m] [OPTIONS] "
+                "(FILE.c... [-- CFLAGS] | [--source DIR] --build COMMAND --run COMMAND)",
     .description =
-        "The files define either main or LLVMFuzzerTestOneInput. OUT gets corpus/, crashes/, hangs/,\n"
-        "coverage.db, summary.json and report/. Ctrl-C ends the fuzzing early, and the same command goes on "
-        "from\n"
-        "the corpus in OUT.",
-    .examples = "  finecov fuzz -o out --time 5m parser.c harness.c -- -Iinclude -fsanitize=address\n"
-                "  finecov fuzz -i seeds -o out --args '-d @@' tool.c",
+        "Fuzzes without labels while that pays, and then in rounds with those that the corpus covers seldom\n"
+        "or never. The program has either main or LLVMFuzzerTestOneInput. A project is built in copies, "
+        "with\n"
+        "$CC and, for a harness, $LIB_FUZZING_ENGINE. OUT gets corpus/, crashes/, hangs/, bugs/, "
+        "coverage.db,\n"
+        "summary.json and report/. After Ctrl-C or a kill, the same command goes on.",
+    .examples = "  finecov fuzz -o out --time 5m parser.c harness.c -- -Iinclude\n"
+                "  finecov fuzz -i seeds -o out -j 4 --build './configure && make' --run './tool -d @@'",
     .options = OPTION_BIT(INPUTS) | OPTION_BIT(OUTPUT) | OPTION_BIT(CRITERIA) | OPTION_BIT(TIME) |
-               OPTION_BIT(TIMEOUT) | OPTION_BIT(FUZZER) | OPTION_BIT(STRATEGY) | OPTION_BIT(ARGUMENTS),
+               OPTION_BIT(TIMEOUT) | OPTION_BIT(INSTANCES) | OPTION_BIT(FUZZER) | OPTION_BIT(STRATEGY) |
+               OPTION_BIT(ARGUMENTS) | OPTION_BIT(SOURCE) | OPTION_BIT(BUILD) | OPTION_BIT(RUN) |
+               OPTION_BIT(SANITIZE) | OPTION_BIT(DICTIONARY) | OPTION_BIT(FUZZER_ARGUMENTS) |
+               OPTION_BIT(NO_CMPLOG) | OPTION_BIT(FAIL_ON_CRASH),
     .required_options = OPTION_BIT(OUTPUT),
     .run = run,
 };

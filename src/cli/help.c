@@ -32,7 +32,7 @@ void help_print_command(const struct command *command)
            command->description);
     for (enum option option = 0; option < OPTION_COUNT; option++)
         if (command_has_option(command, option))
-            printf("  %-20s %s\n", spelling_of(criteria.arena, &option_rows[option]),
+            printf("  %-21s %s\n", spelling_of(criteria.arena, &option_rows[option]),
                    option_rows[option].help);
     criteria_add_help(&criteria);
     if (command_has_option(command, OPTION_CRITERIA))
@@ -113,8 +113,9 @@ void help_print_completion(void)
     printf("    *:--criteria:*) words='%sdcc wm all' start=${current%%\"${current##*,}\"} ;;\n",
            text_string(&criteria));
     print_offer("*:--mode:*", "guide measure");
-    print_offer("*:--strategy:*", "all plain");
-    print_offer("*:--fuzzer:*", "afl");
+    print_offer("*:--strategy:*", "frontier all plain");
+    print_offer("*:--fuzzer:*", "afl libfuzzer honggfuzz symcc");
+    print_offer("*:--sanitize:*", "address address,undefined undefined memory leak");
     for (const struct command *const *command = commands; *command; command++) {
         struct text options = {.arena = names.arena};
         for (enum option option = 0; option < OPTION_COUNT; option++)

@@ -5,21 +5,12 @@
 #include "coverage/corpus.h"
 
 #include <sched.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { MOST_JOBS = 64 };
-
-static bool read_jobs(const char *value, size_t *jobs, struct error *error)
+static long count_cores(void)
 {
     cpu_set_t cores;
-    char *end = NULL;
-    long count = value                                             ? strtol(value, &end, 10)
-                 : sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
-                                                                   : 1;
-    *jobs = count < MOST_JOBS ? (size_t)count : MOST_JOBS;
-    return !value || (!*end && count >= 1 && count <= MOST_JOBS) ||
-           FAIL_USAGE(error, "'%s' is not a number of jobs\ngive -j a number from 1 to %d", value, MOST_JOBS);
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 /* A file counts once, though two corpora that were named may both hold it. Our own output is no input. */
@@ -52,10 +43,10 @@ bool measuring_read(struct arena *arena, const struct command *command, const st
                           command->synopsis);
     *replay = (struct replay){.command = invocation->rest};
     string_list corpora = {0};
-    strings_add_all(arena, &corpora, invocation->inputs);
+    strings_add_all(arena, &corpora, invocation->every[OPTION_INPUTS]);
     strings_add_all(arena, &corpora, invocation->operands);
     return command_duration_ms(invocation, OPTION_TIMEOUT, "1s", &replay->timeout_ms, error) &&
-           read_jobs(invocation->values[OPTION_JOBS], &replay->jobs, error) &&
+           command_jobs(invocation->values[OPTION_JOBS], count_cores(), &replay->jobs, error) &&
            add_corpora(arena, corpora, invocation->values[OPTION_OUTPUT], &replay->inputs, error) &&
            (corpora.count == 0 || replay->inputs.count > 0 ||
             FAIL(error, "there are no inputs in %s\ngive -i a folder with at least one file",

@@ -65,7 +65,7 @@ static bool run(struct arena *arena, const struct invocation *invocation, struct
                           values[OPTION_FAIL_UNDER]);
     struct coverage coverage;
     if (!store_read(arena, invocation->operands.items[0], &coverage, error) ||
-        (values[OPTION_HTML] && !html_write(&coverage, values[OPTION_HTML], error)))
+        (values[OPTION_HTML] && !html_write(&coverage, NULL, values[OPTION_HTML], error)))
         return false;
     print(arena, values, &coverage);
     fflush(stdout);

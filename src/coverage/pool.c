@@ -2,16 +2,13 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/orphans.h"
 #include "base/path.h"
 #include "base/process.h"
 
-#include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 struct work {
@@ -22,7 +19,7 @@ struct work {
     number_list inputs;
     size_t started, finished;
     struct text bytes;
-    int children; /* the kernel's list of ours, or -1 */
+    struct orphans orphans;
     bool shows_progress;
     int64_t start_ms, shown_ms;
 };
@@ -82,8 +79,9 @@ static bool start_next(struct work *work, struct runner *runner, struct error *e
     return true;
 }
 
-static bool belongs_to_runner(const struct work *work, pid_t child)
+static bool belongs_to_runner(const void *context, pid_t child)
 {
+    const struct work *work = context;
     for (size_t i = 0; i < work->runner_count; i++)
         if (child == work->runners[i].started)
             return true;
@@ -92,24 +90,6 @@ static bool belongs_to_runner(const struct work *work, pid_t child)
         if (work->runners[i].phase != PHASE_IDLE && group == work->runners[i].group)
             return true;
     return false;
-}
-
-/* A daemon that left its group would run on, and count for later inputs. Returns whether there was one. */
-static bool kill_strays(const struct work *work)
-{
-    char list[4096];
-    ssize_t length = pread(work->children, list, sizeof list - 1, 0);
-    list[length > 0 ? length : 0] = '\0';
-    bool has_any = false;
-    char *end = list;
-    for (pid_t child = (pid_t)strtol(end, &end, 10); child > 0 && *end;
-         child = (pid_t)strtol(end, &end, 10)) {
-        if (belongs_to_runner(work, child) || kill(child, SIGKILL) != 0)
-            continue;
-        waitpid(child, NULL, 0);
-        has_any = true;
-    }
-    return has_any;
 }
 
 static bool finish(struct work *work, struct runner *runner, struct error *error)
@@ -121,10 +101,9 @@ static bool finish(struct work *work, struct runner *runner, struct error *error
         pool->finish(pool->context, runner);
     runner->phase = PHASE_IDLE;
     work->finished++;
-    bool had_strays = false;
-    while (kill_strays(work))
-        had_strays = true;
-    return !had_strays || record_take(runner->record, runner->input, &runner->trace, error);
+    /* A daemon that left its group would run on, and count for later inputs. */
+    return !orphans_kill(&work->orphans, belongs_to_runner, work) ||
+           record_take(runner->record, runner->input, &runner->trace, error);
 }
 
 static bool run_all(struct work *work, struct error *error)
@@ -161,13 +140,12 @@ bool pool_run(const struct pool *pool, number_list inputs, struct error *error)
                         .sizes = ARENA_ARRAY(arena, int64_t, jobs),
                         .inputs = inputs,
                         .bytes.arena = arena,
-                        .children = open("/proc/thread-self/children", O_RDONLY | O_CLOEXEC),
                         .shows_progress = isatty(STDERR_FILENO),
                         .start_ms = clock_ms(),
                         .shown_ms = clock_ms()};
     if (inputs.count > 0)
         qsort_r(inputs.items, inputs.count, sizeof *inputs.items, compare_extensions, (void *)pool);
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    orphans_adopt(&work.orphans);
     bool is_going = true;
     for (size_t i = 0; i < jobs && is_going; i++) {
         is_going =
@@ -181,11 +159,7 @@ bool pool_run(const struct pool *pool, number_list inputs, struct error *error)
         runner_close(&work.runners[work.runner_count - 1]);
         folder_remove(work.runners[work.runner_count - 1].folder);
     }
-    while (kill_strays(&work)) {
-    }
-    prctl(PR_SET_CHILD_SUBREAPER, 0);
-    if (work.children >= 0)
-        close(work.children);
+    orphans_release(&work.orphans);
     fputs(work.shown_ms > work.start_ms + 1 ? "\r\033[K" : "", stderr);
     arena_free(arena);
     return is_going;

@@ -12,6 +12,12 @@ static bool has(const struct text *file, const char *string)
     return memmem(text_string(file), file->length, string, strlen(string)) != NULL;
 }
 
+/* A program that calls HF_ITER from a main of its own has the same words, and no harness. */
+static bool has_honggfuzz_main(const struct text *file)
+{
+    return has(file, "Usage for fuzzing: honggfuzz -P") && !has(file, "HF_ITER");
+}
+
 /* Without a file, libFuzzer would start to fuzz. Its handlers would turn a crash into an exit. */
 static void complete_harness(struct arena *arena, const struct text *file, struct program *program)
 {
@@ -19,7 +25,9 @@ static void complete_harness(struct arena *arena, const struct text *file, struc
     if (is_libfuzzer)
         STRINGS_ADD(arena, &program->command, "-handle_segv=0", "-handle_bus=0", "-handle_abrt=0",
                     "-handle_ill=0", "-handle_fpe=0", "-rss_limit_mb=0", "-detect_leaks=0");
-    if (!program->takes_file && (is_libfuzzer || has(file, "This binary is built for afl++"))) {
+    program->is_harness |= is_libfuzzer || has(file, "This binary is built for afl++") ||
+                           has(file, "finecov's driver runs the harness") || has_honggfuzz_main(file);
+    if (!program->takes_file && program->is_harness) {
         strings_add(arena, &program->command, "@@");
         program->takes_file = true;
     }
@@ -54,8 +62,7 @@ bool program_inspect(struct arena *arena, string_list command, bool is_suite, st
                     file_exists(name) && !strchr(name, '/') ? "write ./ before its name"
                                                             : "check the path, and that it is executable");
     strings_add_all(arena, &program->command, command);
-    for (size_t i = 1; i < command.count; i++)
-        program->takes_file |= strstr(command.items[i], "@@") != NULL;
+    program->takes_file = program_takes_file((string_list){command.items + 1, command.count - 1, 0});
     if (is_suite && program->takes_file)
         return FAIL_USAGE(error, "@@ stands for an input, and there are none\ngive -i a folder of inputs");
     if (is_suite)
@@ -69,4 +76,28 @@ bool program_inspect(struct arena *arena, string_list command, bool is_suite, st
             return false;
     }
     return true;
+}
+
+bool program_takes_file(string_list words)
+{
+    LIST_EACH (word, words)
+        if (strstr(*word, "@@"))
+            return true;
+    return false;
+}
+
+static const char *with_path(struct arena *arena, const char *word, const char *path)
+{
+    const char *mark = strstr(word, "@@");
+    return mark ? string_format(arena, "%.*s%s%s", (int)(mark - word), word, path,
+                                with_path(arena, mark + 2, path))
+                : word;
+}
+
+string_list program_with_input(struct arena *arena, string_list command, const char *path)
+{
+    string_list words = {0};
+    LIST_EACH (word, command)
+        strings_add(arena, &words, word == command.items ? *word : with_path(arena, *word, path));
+    return words;
 }

@@ -1,6 +1,7 @@
 #include "coverage/replay.h"
 
 #include "base/file.h"
+#include "base/logfile.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "coverage/corpus.h"
@@ -57,7 +58,7 @@ static bool explain_silence(struct job *job)
     pool.errors = path_join(job->arena, pool.folder, "errors");
     if (!pool_run(&pool, (number_list){&(int64_t){1}, 1, 0}, job->error))
         return false;
-    const char *last_words = file_size(pool.errors) < 4096 ? file_tail(job->arena, pool.errors, 1) : "";
+    const char *last_words = file_size(pool.errors) < 4096 ? logfile_tail(job->arena, pool.errors, 1) : "";
     if (strstr(last_words, "error while loading shared libraries"))
         return FAIL(job->error, "%s\nset LD_LIBRARY_PATH to the folder of that library", last_words);
     return FAIL(job->error, "no coverage was recorded by %s on any input\n%s", job->coverage->program,
@@ -100,6 +101,8 @@ bool replay_run(struct arena *arena, struct replay *replay, struct coverage *cov
     struct program program;
     if (!program_inspect(arena, replay->command, false, &program, error))
         return false;
+    program.folder = replay->folder;
+    program.environment = replay->environment;
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     const char *folder = folder_temporary(arena, error);
     if (!folder)

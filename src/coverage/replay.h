@@ -7,6 +7,8 @@
 struct replay {
     string_list
         command;        /* @@ in an argument stands for the input's file; without it, the input is on stdin */
+    const char *folder; /* where it runs; NULL for ours */
+    string_list environment;
     string_list inputs; /* at least one */
     int64_t timeout_ms;
     size_t jobs;

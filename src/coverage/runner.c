@@ -61,14 +61,6 @@ static int stop(struct runner *runner)
     return status;
 }
 
-static const char *with_path(struct arena *arena, const char *word, const char *path)
-{
-    const char *mark = strstr(word, "@@");
-    return mark ? string_format(arena, "%.*s%s%s", (int)(mark - word), word, path,
-                                with_path(arena, mark + 2, path))
-                : word;
-}
-
 /* If we are killed, a server takes its child with it. This ends any other run that would spin on. */
 static void limit_processor_time(const struct runner *runner, bool is_limited)
 {
@@ -82,14 +74,14 @@ static void limit_processor_time(const struct runner *runner, bool is_limited)
 
 static struct process describe(struct arena *arena, const struct runner *runner)
 {
-    const string_list *command = &runner->program->command;
-    struct process process = {.input = runner->program->takes_file ? "/dev/null" : runner->input_path,
+    struct process process = {.arguments =
+                                  program_with_input(arena, runner->program->command, runner->input_path),
+                              .folder = runner->program->folder,
+                              .input = runner->program->takes_file ? "/dev/null" : runner->input_path,
                               .output = "/dev/null",
                               .errors = runner->errors,
                               .has_own_group = true};
-    LIST_EACH (word, *command)
-        strings_add(arena, &process.arguments,
-                    word == command->items ? *word : with_path(arena, *word, runner->input_path));
+    strings_add_all(arena, &process.environment, runner->program->environment);
     strings_add(arena, &process.environment,
                 string_format(arena, "FINECOV_RECORD=%s/record", runner->folder));
     for (size_t i = 0; i < COUNT_OF(sanitizer_variables); i++)

@@ -1,6 +1,7 @@
 #include "doctor/trial.h"
 
 #include "base/file.h"
+#include "base/logfile.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "cc/compiler.h"
@@ -56,7 +57,7 @@ static bool run(struct bench *bench, struct process *process)
         return false;
     return status == 0 ||
            FAIL(&bench->error, "%s ended with status %d: %s", path_name(process->arguments.items[0]),
-                process_exit_code(status), file_tail(bench->arena, bench->log, 4));
+                process_exit_code(status), logfile_tail(bench->arena, bench->log, 4));
 }
 
 static bool build(struct bench *bench, const char *mode, bool is_harness)

@@ -1,25 +1,52 @@
-/* AFL++. */
+/* AFL++, with CmpLog. */
+#include "fuzzers/afl.h"
+
+#include "base/embedded.h"
 #include "base/file.h"
+#include "base/logfile.h"
 #include "base/path.h"
-#include "fuzzers/fuzzer.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-static struct process describe(struct arena *arena, const struct fuzzing *fuzzing)
+/* Builds that only replay keep AFL++'s compiler, for its macros, but are quicker without its counters. */
+static bool deny_everything(struct arena *arena, const char *folder, struct toolchain *toolchain,
+                            struct error *error)
 {
-    /* With the plus, the timeout is an upper bound, and seeds that exceed it are skipped. The least is 5 ms.
-     */
-    struct process process = {0};
-    STRINGS_ADD(arena, &process.arguments, "afl-fuzz", "-i", fuzzing->seeds, "-o", fuzzing->folder, "-V",
-                string_format(arena, "%" PRId64, fuzzing->time_s), "-t",
-                string_format(arena, "%" PRId64 "+", fuzzing->timeout_ms < 5 ? 5 : fuzzing->timeout_ms),
-                "--");
-    strings_add_all(arena, &process.arguments, fuzzing->command);
+    static const char list[] = "fun:*\n";
+    const char *path = path_join(arena, folder, "uninstrumented.txt");
+    STRINGS_ADD(arena, &toolchain->environment, string_format(arena, "AFL_LLVM_DENYLIST=%s", path),
+                "AFL_LLVM_ALLOWLIST", "AFL_LLVM_INSTRUMENT_FILE", "AFL_LLVM_LAF_ALL");
+    return file_write(path, list, sizeof list - 1, error);
+}
+
+bool afl_choose_toolchain(struct arena *arena, enum use use, const char *folder, struct toolchain *toolchain,
+                          struct error *error)
+{
+    STRINGS_ADD(arena, &toolchain->environment, "AFL_QUIET=1",
+                use == USE_COMPANION ? "AFL_LLVM_CMPLOG=1" : "AFL_LLVM_CMPLOG");
+    toolchain->engine = use == USE_REPLAY ? NULL : "-fsanitize=fuzzer";
+    return use != USE_REPLAY || deny_everything(arena, folder, toolchain, error);
+}
+
+static void add_unless_set(struct arena *arena, string_list *environment, const char *name, const char *value)
+{
+    if (!getenv(name))
+        strings_add(arena, environment, string_format(arena, "%s=%s", name, value));
+}
+
+static void describe_environment(struct arena *arena, const char *timeout_ms, string_list *environment)
+{
     /* The first two turn off checks that only root can satisfy. */
-    STRINGS_ADD(arena, &process.environment, "AFL_SKIP_CPUFREQ=1", "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1",
-                "AFL_NO_UI=1");
+    STRINGS_ADD(arena, environment, "AFL_SKIP_CPUFREQ=1", "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1",
+                "AFL_FORCE_UI=1", "AFL_NO_UI", "AFL_PIZZA_MODE");
+    /* Each round calibrates the whole corpus anew, and may be over before the usual half hour of syncing. */
+    add_unless_set(arena, environment, "AFL_FAST_CAL", "1");
+    add_unless_set(arena, environment, "AFL_SYNC_TIME", "1");
+    add_unless_set(arena, environment, "AFL_HANG_TMOUT", timeout_ms);
+    if (!getenv("AFL_NO_AFFINITY"))
+        strings_add(arena, environment, "AFL_TRY_AFFINITY=1");
     /* AFL++ refuses options of the user's own that lack these. */
     static const char *const required[][2] = {{"ASAN_OPTIONS", "abort_on_error=1:symbolize=0"},
                                               {"MSAN_OPTIONS", "exit_code=86:symbolize=0"},
@@ -27,99 +54,137 @@ static struct process describe(struct arena *arena, const struct fuzzing *fuzzin
     for (size_t i = 0; i < COUNT_OF(required); i++) {
         const char *options = getenv(required[i][0]);
         if (options)
-            strings_add(arena, &process.environment,
+            strings_add(arena, environment,
                         string_format(arena, "%s=%s:%s", required[i][0], options, required[i][1]));
     }
-    if (!getenv("AFL_NO_AFFINITY"))
-        strings_add(arena, &process.environment, "AFL_TRY_AFFINITY=1");
-    return process;
 }
 
-/* The columns of plot_data differ between versions, so they are found by their headings. */
-static uint64_t last_value(const char *table, const char *heading)
+static bool has_option(const struct fuzzing *fuzzing, const char *option)
 {
-    const char *column = strstr(table, heading), *end = strrchr(table, '\n');
-    if (!column || !end)
-        return 0;
-    const char *field = end;
-    while (field > table && field[-1] != '\n')
-        field--;
-    for (const char *at = table; at < column; at++) {
-        if (*at == ',') {
-            field += strcspn(field, ",");
-            field += *field == ',';
-        }
+    LIST_EACH (word, fuzzing->options)
+        if (string_starts_with(*word, option))
+            return true;
+    return false;
+}
+
+bool afl_describe(struct arena *arena, const struct fuzzing *fuzzing, const struct instance *instance,
+                  struct process *process, struct error *error)
+{
+    (void)error;
+    enum { LEAST_TIMEOUT_MS = 5 };
+    const char *timeout_ms = string_format(
+        arena, "%" PRId64, fuzzing->timeout_ms < LEAST_TIMEOUT_MS ? LEAST_TIMEOUT_MS : fuzzing->timeout_ms);
+    /* The others take finds only from the main instance, which takes them from all. */
+    bool is_main = instance->is_first && fuzzing->instance_count > 1;
+    string_list *words = &process->arguments;
+    STRINGS_ADD(arena, words, "afl-fuzz", "-i", fuzzing->seeds, "-o", fuzzing->folder, is_main ? "-M" : "-S",
+                instance->name);
+    /* Without -t, AFL++ picks a far shorter limit, which is quicker, but stops at a seed that is slow. */
+    if ((fuzzing->is_timeout_chosen || instance->has_failed) && !has_option(fuzzing, "-t"))
+        STRINGS_ADD(arena, words, "-t", timeout_ms);
+    if (instance->companion) {
+        STRINGS_ADD(arena, words, "-c", instance->companion);
+        strings_add(arena, &process->environment,
+                    string_format(arena, "__FINECOV_CMPLOG=%s", instance->companion));
     }
-    return strtoull(field, NULL, 10);
+    if (fuzzing->dictionary)
+        STRINGS_ADD(arena, words, "-x", fuzzing->dictionary);
+    strings_add_all(arena, words, fuzzing->options);
+    strings_add(arena, words, "--");
+    strings_add_all(arena, words, instance->command);
+    describe_environment(arena, timeout_ms, &process->environment);
+    return true;
 }
 
-static uint64_t larger_statistic(const char *statistics, const char *name, uint64_t other)
+static uint64_t larger(uint64_t one, uint64_t other)
 {
-    const char *line = strstr(statistics, name), *colon = line ? strchr(line, ':') : NULL;
-    uint64_t value = colon ? strtoull(colon + 1, NULL, 10) : 0;
-    return value > other ? value : other;
+    return one > other ? one : other;
 }
 
-static const char *findings(struct arena *arena, const char *folder, enum finding finding)
+/* What follows the heading on the last screen of the log, without colour codes. */
+static const char *on_screen(const char *screen, const char *heading)
 {
-    static const char *const names[FINDING_COUNT] = {"default/queue", "default/crashes", "default/hangs"};
-    return path_join(arena, folder, names[finding]);
+    const char *last = "";
+    for (const char *at = strstr(screen, heading); at; at = strstr(at + 1, heading))
+        last = at + strlen(heading);
+    while (*last == '\033')
+        last += strcspn(last, "m") + (strchr(last, 'm') != NULL);
+    return last;
 }
 
-/* Each file's name says how many executions there had been when it was found. */
-static uint64_t count_findings(struct arena *arena, const char *folder, enum finding finding,
-                               uint64_t *executions)
+static uint64_t read_rounded(const char *text)
 {
-    string_list paths = {0};
-    struct error ignored;
-    uint64_t count = 0;
-    if (!folder_list(arena, findings(arena, folder, finding), &paths, &ignored))
-        return 0;
-    LIST_EACH (path, paths) {
-        count += string_starts_with(path_name(*path), "id");
-        *executions = larger_statistic(path_name(*path), ",execs", *executions);
-    }
-    return count;
+    char *unit = NULL;
+    double number = strtod(text, &unit);
+    number *= *unit == 'k' ? 1e3 : *unit == 'M' ? 1e6 : *unit == 'G' ? 1e9 : 1;
+    return number > 0 && number < 1e18 ? (uint64_t)number : 0;
 }
 
-/* In the first minute, only the findings are up to date. Then plot_data is written every few seconds, and
- * fuzzer_stats at the end. */
-static struct progress read_progress(struct arena *arena, const char *folder)
+/* fuzzer_stats is written once a minute and at the end, and plot_data not at all in the first minute. Only
+ * the screen is always up to date. */
+struct progress afl_read_progress(struct arena *arena, const struct fuzzing *fuzzing,
+                                  const struct instance *instance)
 {
-    const char *table = file_read_or_empty(arena, path_join(arena, folder, "default/plot_data"));
-    const char *statistics = file_read_or_empty(arena, path_join(arena, folder, "default/fuzzer_stats"));
-    struct progress progress = {
-        .executions = larger_statistic(statistics, "execs_done", last_value(table, "total_execs"))};
-    progress.inputs = count_findings(arena, folder, FINDING_INPUT, &progress.executions);
-    progress.crashes = count_findings(arena, folder, FINDING_CRASH, &progress.executions);
+    enum { SCREENS_BYTES = 1 << 15 };
+    const char *screen = logfile_end(arena, instance->log, SCREENS_BYTES);
+    const char *statistics = file_read_or_empty(
+        arena, string_format(arena, "%s/%s/fuzzer_stats", fuzzing->folder, instance->name));
+    struct progress progress = {.executions = fuzzer_number_after(statistics, "\nexecs_done"),
+                                .per_second = read_rounded(on_screen(screen, "exec speed : ")),
+                                .edges = fuzzer_number_after(statistics, "\nedges_found")};
+    if (strstr(screen, "+++ Testing aborted"))
+        return progress;
+    /* The second percentage is that of the whole corpus. */
+    const char *density = strchr(on_screen(screen, "map density : "), '/');
+    double percent = density ? strtod(density + 1, NULL) : 0;
+    if (percent > 0 && percent <= 100)
+        progress.edges = larger(
+            progress.edges,
+            (uint64_t)(percent / 100 * (double)fuzzer_number_after(statistics, "\ntotal_edges") + 0.5));
+    progress.executions = larger(progress.executions, read_rounded(on_screen(screen, "total execs : ")));
     return progress;
 }
 
-static const char *explain_failure(struct arena *arena, const char *log)
+void afl_list_findings(struct arena *arena, const char *folder, enum finding finding, string_list *paths)
 {
-    const char *tail = file_tail(arena, log, 12), *abort = strstr(tail, "PROGRAM ABORT : ");
-    if (strstr(tail, "at least one valid input seed") || strstr(tail, "All test cases time out"))
+    static const char *const names[FINDING_COUNT] = {"queue", "crashes", "hangs"};
+    string_list all = {0};
+    fuzzer_list_in_instances(arena, folder, names[finding], &all);
+    LIST_EACH (path, all) {
+        const char *name = path_name(*path);
+        bool is_copy = finding == FINDING_INPUT && (strstr(name, ",orig:") || strstr(name, ",sync:"));
+        if (string_starts_with(name, "id") && !is_copy)
+            strings_add(arena, paths, *path);
+    }
+}
+
+const char *afl_explain_failure(struct arena *arena, const char *log)
+{
+    const char *abort = strstr(log, "PROGRAM ABORT : ");
+    if (strstr(log, "at least one valid input seed") || strstr(log, "All test cases time out"))
         return "every seed crashes the program or times out\ngive -i a seed that it handles, or raise "
                "--timeout";
-    if (strstr(tail, "No instrumentation detected"))
+    if (strstr(log, "No instrumentation detected"))
         return "the program has no AFL++ instrumentation\nunset FINECOV_CC, or set it to one of AFL++'s "
                "compilers";
     if (!abort)
-        return tail;
+        return NULL;
     abort += strlen("PROGRAM ABORT : ");
-    return string_format(
-        arena, "%.*s\ncheck that the program runs on a seed, and any AFL_ variables that you have set",
-        (int)strcspn(abort, "\n"), abort);
+    return string_format(arena, "%.*s\ncheck --fuzzer-args, and any AFL_ variables that you have set",
+                         (int)strcspn(abort, "\n"), abort);
 }
 
 const struct fuzzer fuzzer_afl = {
     .name = "afl",
-    .program = "afl-fuzz",
+    .title = "AFL++",
     .compiler = "afl-clang-fast",
+    .programs = {"afl-fuzz"},
     .where_to_get = "install AFL++ (apt install afl++)",
-    .harness_flag = "-fsanitize=fuzzer",
-    .describe = describe,
-    .read_progress = read_progress,
-    .findings = findings,
-    .explain_failure = explain_failure,
+    .companion = "cmplog",
+    .companion_glue = embedded_cmplog,
+    .choose_toolchain = afl_choose_toolchain,
+    .describe = afl_describe,
+    .read_progress = afl_read_progress,
+    .list_findings = afl_list_findings,
+    .explain_failure = afl_explain_failure,
 };

@@ -4,43 +4,103 @@
 
 #include "base/process.h"
 
+enum use {
+    USE_FUZZING,
+    USE_COMPANION, /* a second build that works beside the first, such as CmpLog's */
+    USE_REPLAY     /* for measuring or for a sanitizer; it needs no feedback */
+};
+
+/* What a build adds to the fuzzer's compiler. */
+struct toolchain {
+    const char *compiler; /* another one, or NULL */
+    string_list flags, environment;
+    const char *engine; /* the flag that links a main for a harness; NULL for runtime/driver.c */
+};
+
+/* What the instances of one round share. All paths are absolute. */
 struct fuzzing {
-    string_list
-        command; /* the target; @@ stands for the input's file, except for a harness, which takes none */
-    const char *seeds;  /* a folder */
-    const char *folder; /* the fuzzer's own */
-    int64_t time_s, timeout_ms;
+    const char *folder; /* theirs */
+    const char *seeds;
+    const char *dictionary; /* or NULL */
+    string_list options;    /* the user's */
+    size_t instance_count;
+    int64_t timeout_ms;
+    bool is_timeout_chosen, is_harness;
+};
+
+struct instance {
+    const char *name; /* also that of its own folder in the round's. It is new after a failure */
+    const char *log;
+    bool is_first, has_failed;
+    string_list command;   /* @@ stands for the input's file. A harness has no arguments */
+    const char *companion; /* its program, or NULL */
 };
 
 struct progress {
-    uint64_t executions, inputs, crashes;
+    uint64_t executions, per_second, edges;
 };
 
 enum finding { FINDING_INPUT, FINDING_CRASH, FINDING_HANG, FINDING_COUNT };
 
 struct fuzzer {
-    const char *name;
-    const char *program, *compiler; /* both must be on PATH */
+    const char *name, *title;
+    const char *compiler;    /* unless FINECOV_CC names another */
+    const char *programs[4]; /* that must be on PATH too; ends with NULL */
     const char *where_to_get;
-    const char *harness_flag; /* links a main for LLVMFuzzerTestOneInput that also runs one file, given as its
-                                 argument */
+    const char *companion;      /* what that build is called, or NULL if there is none */
+    const char *companion_glue; /* C that the fuzzed build must then be linked with, or NULL */
+    bool needs_companion;       /* else --no-cmplog leaves it out */
+    bool needs_harness;
+    bool splits_at_spaces; /* so that none may be in the program's path or arguments */
 
-    /* The process that fuzzes for the given time, and stops early on SIGINT. */
-    struct process (*describe)(struct arena *arena, const struct fuzzing *fuzzing);
-    struct progress (*read_progress)(struct arena *arena, const char *folder);
+    /* May put files into the folder. */
+    bool (*choose_toolchain)(struct arena *arena, enum use use, const char *folder,
+                             struct toolchain *toolchain, struct error *error);
 
-    /* A folder that corpus_add can read, or that does not exist. */
-    const char *(*findings)(struct arena *arena, const char *folder, enum finding finding);
+    /* Fills in the arguments and the environment of a process that fuzzes until SIGTERM. */
+    bool (*describe)(struct arena *arena, const struct fuzzing *fuzzing, const struct instance *instance,
+                     struct process *process, struct error *error);
 
-    /* The lines of its log that say why it stopped. */
+    struct progress (*read_progress)(struct arena *arena, const struct fuzzing *fuzzing,
+                                     const struct instance *instance);
+
+    /* Adds the files that the instances of a round have found themselves. */
+    void (*list_findings)(struct arena *arena, const char *folder, enum finding finding, string_list *paths);
+
+    /* From the end of its log: why it stopped, and on a second line what to do. NULL if that is not known. */
     const char *(*explain_failure)(struct arena *arena, const char *log);
+
+    /* The rest may be NULL. */
+
+    /* The arguments of a process that works beside the first instance. None until that is ready for it. */
+    string_list (*describe_helper)(struct arena *arena, const struct fuzzing *fuzzing,
+                                   const struct instance *instance);
+
+    /* Where an instance takes in what others have found, if instances do not see to that themselves. */
+    const char *(*inbox)(struct arena *arena, const struct fuzzing *fuzzing, const struct instance *instance);
+
+    /* Whether it stopped only because it had found a crash or a hang. */
+    bool (*has_stopped_at_finding)(struct arena *arena, const struct instance *instance);
 };
 
-extern const struct fuzzer fuzzer_afl;
+/* Ends with NULL. The first is the default. */
+extern const struct fuzzer *const fuzzers[];
+
+extern const struct fuzzer fuzzer_afl, fuzzer_libfuzzer, fuzzer_honggfuzz, fuzzer_symcc;
 
 bool fuzzer_find(const char *name, const struct fuzzer **fuzzer, struct error *error);
 
-/* Whether the fuzzer's program is installed. */
-bool fuzzer_check(struct arena *arena, const struct fuzzer *fuzzer, struct error *error);
+/* Whether its programs are installed, and its compiler unless the user has named one. */
+bool fuzzer_check(struct arena *arena, const struct fuzzer *fuzzer, bool has_other_compiler,
+                  struct error *error);
+
+/* For adapters: the number after the last `word` in the text, or 0. Spaces and colons may come between. */
+uint64_t fuzzer_number_after(const char *text, const char *word);
+
+/* For adapters: adds what is in the folder `name` of each instance of a round. */
+void fuzzer_list_in_instances(struct arena *arena, const char *folder, const char *name, string_list *paths);
+
+/* For adapters whose timeouts are whole seconds. */
+const char *fuzzer_timeout_seconds(struct arena *arena, const struct fuzzing *fuzzing);
 
 #endif

@@ -102,11 +102,13 @@ static bool prepare_folder(const struct report *report)
     return write_file(report, marker_name, "");
 }
 
-bool html_write(const struct coverage *coverage, const char *folder, struct error *error)
+bool html_write(const struct coverage *coverage, const struct bugs *bugs, const char *folder,
+                struct error *error)
 {
     struct arena *arena = arena_new();
     struct report report = {.arena = arena,
                             .coverage = coverage,
+                            .bugs = bugs,
                             .folder = folder,
                             .files = groups_count(arena, coverage, BY_FILE),
                             .page.arena = arena,

@@ -137,6 +137,7 @@ bool html_write_overview(struct report *report)
                  coverage->inputs.count == 1 ? "" : "s", coverage_count_outcome(coverage, INPUT_CRASHED),
                  coverage_count_outcome(coverage, INPUT_TIMED_OUT));
     page_add(report, ". Another %zu are proved infeasible.\n", total.by_status[STATUS_INFEASIBLE]);
+    html_add_bugs(report);
     add_misses(report, criteria);
     page_add(report, "<div class=\"columns\"><section><h2>By criterion</h2>\n");
     add_groups(report, criteria, BY_CRITERION);

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/map.h"
+#include "crashes/bug.h"
 #include "report/groups.h"
 
 /* A source is cut into pages, so that none is slow to open. */
@@ -16,6 +17,7 @@ struct source_page {
 struct report {
     struct arena *arena;
     const struct coverage *coverage;
+    const struct bugs *bugs; /* or NULL */
     const char *folder;
     group_list files;
     LIST(struct source_page) pages; /* of all files, in the order of the labels */
@@ -45,6 +47,9 @@ bool html_write_sources(struct report *report);
 /* html_overview.c */
 bool html_write_overview(struct report *report);
 bool html_write_functions(struct report *report);
+
+/* html_bugs.c */
+void html_add_bugs(struct report *report);
 
 /* html_curve.c */
 void html_add_curve(struct report *report);

@@ -1,0 +1,89 @@
+#include "base/keeper.h"
+
+#include "base/file.h"
+#include "base/orphans.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { GRACE_MS = 3000, CANNOT_START = 127 };
+
+/* For when the keeper is killed too, as by `pkill -9 finecov`. */
+static string_list dying_with_us(struct arena *arena, string_list command)
+{
+    string_list words = {0};
+    if (process_find(arena, "setpriv"))
+        STRINGS_ADD(arena, &words, "setpriv", "--pdeathsig", "TERM", "--");
+    strings_add_all(arena, &words, command);
+    return words;
+}
+
+static void reap_others(pid_t child)
+{
+    for (siginfo_t info = {0}; waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+                               info.si_pid != 0 && info.si_pid != child;
+         info.si_pid = 0)
+        waitpid(info.si_pid, NULL, 0);
+}
+
+static int keep(struct process process, pid_t parent)
+{
+    /* Out of the terminal's reach, so that only our parent decides what Ctrl-C stops. */
+    setsid();
+    struct sigaction action;
+    if (sigaction(SIGTERM, NULL, &action) == 0 && action.sa_handler == SIG_IGN)
+        signal(SIGTERM, SIG_DFL);
+    interrupt_catch();
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    if (getppid() != parent)
+        return CANNOT_START;
+    struct orphans orphans;
+    orphans_adopt(&orphans);
+    process.arguments = dying_with_us(arena_new(), process.arguments);
+    process.has_own_group = true;
+    pid_t child = 0;
+    struct error error, ignored;
+    if (!process_start(&process, &child, &error)) {
+        file_append(process.errors, error.message, &ignored);
+        return CANNOT_START;
+    }
+    while (!process_ends_within(child, 500) && !interrupt_is_pending())
+        reap_others(child);
+    kill(-child, SIGTERM);
+    /* Being asked again does not cut this short. */
+    for (int64_t end_ms = clock_ms() + GRACE_MS; clock_ms() < end_ms && !process_has_ended(child);) {
+        interrupt_forget();
+        process_ends_within(child, end_ms - clock_ms());
+    }
+    kill(-child, SIGKILL);
+    int status = process_wait(child);
+    orphans_release(&orphans);
+    return process_exit_code(status);
+}
+
+bool keeper_start(const struct process *process, pid_t *keeper, struct error *error)
+{
+    pid_t parent = getpid(), forked = fork();
+    if (forked == 0)
+        _exit(keep(*process, parent));
+    *keeper = forked > 0 ? forked : 0;
+    return forked > 0 || FAIL(error, "cannot start %s: %s\ncheck the limits on memory and processes",
+                              process->arguments.items[0], strerror(errno));
+}
+
+void keeper_ask_to_stop(pid_t keeper)
+{
+    kill(keeper, SIGTERM);
+}
+
+int keeper_wait(pid_t keeper)
+{
+    int status = 0;
+    while (waitpid(keeper, &status, 0) < 0 && errno == EINTR) {
+    }
+    return process_exit_code(status);
+}

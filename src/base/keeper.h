@@ -1,0 +1,19 @@
+/* Long-running children that never outlive us, not even if we are killed.
+ *
+ * A keeper is a fork of ours that stands between us and the child. It ends, with the child's exit code, once
+ * all that the child started is gone too. Until then it holds our flock locks. */
+#ifndef FINECOV_BASE_KEEPER_H
+#define FINECOV_BASE_KEEPER_H
+
+#include "base/process.h"
+
+/* The process must have a file for its errors, which is where a failure to start it shows. */
+bool keeper_start(const struct process *process, pid_t *keeper, struct error *error);
+
+/* The child gets SIGTERM, and a few seconds later SIGKILL. */
+void keeper_ask_to_stop(pid_t keeper);
+
+/* Returns the child's exit code, as a shell gives it. */
+int keeper_wait(pid_t keeper);
+
+#endif

@@ -1,0 +1,296 @@
+#include "campaign/round.h"
+
+#include "base/file.h"
+#include "base/keeper.h"
+#include "base/logfile.h"
+#include "base/path.h"
+#include "campaign/status.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_RETRIES = 3, HEALTHY_MS = 60000, WRITING_MS = 200, LOG_LINES = 12 };
+
+static const struct fuzzer *fuzzer_of(const struct round *round)
+{
+    return round->workshop->campaign->fuzzer;
+}
+
+static struct process process_of(struct arena *arena, const struct program *program, const char *log)
+{
+    struct process process = {.folder = program->folder, .input = "/dev/null", .output = log, .errors = log};
+    strings_add_all(arena, &process.environment, program->environment);
+    return process;
+}
+
+static const char *helper_log(struct arena *arena, const struct member *member)
+{
+    return path_with_extension(arena, member->instance.log, ".helper.log");
+}
+
+static bool start_member(struct round *round, struct member *member, struct error *error)
+{
+    struct arena *scratch = arena_new();
+    struct process process = process_of(scratch, &member->pair->fuzzed.program, member->instance.log);
+    unlink(member->instance.log);
+    member->start_ms = clock_ms();
+    bool has_started =
+        fuzzer_of(round)->describe(scratch, &round->fuzzing, &member->instance, &process, error) &&
+        keeper_start(&process, &member->keeper, error);
+    arena_free(scratch);
+    return has_started;
+}
+
+static bool start_helper(struct round *round, struct member *member, struct error *error)
+{
+    if (!fuzzer_of(round)->describe_helper || !member->instance.is_first || member->helper)
+        return true;
+    struct arena *scratch = arena_new();
+    struct process process =
+        process_of(scratch, &member->pair->companion.program, helper_log(scratch, member));
+    process.arguments = fuzzer_of(round)->describe_helper(scratch, &round->fuzzing, &member->instance);
+    bool is_well = process.arguments.count == 0 || keeper_start(&process, &member->helper, error);
+    arena_free(scratch);
+    return is_well;
+}
+
+static void name_member(struct round *round, struct member *member)
+{
+    struct instance *instance = &member->instance;
+    instance->name = string_format(round->arena, "%s-%zu", member->pair->fuzzed.name,
+                                   (size_t)(member - round->members) + 1);
+    if (member->failures > 0)
+        instance->name = string_format(round->arena, "%s-%zu", instance->name, member->failures + 1);
+    instance->log = string_format(round->arena, "%s.%s.log", round->fuzzing.folder, instance->name);
+}
+
+bool round_start(struct round *round, const struct builds *builds, size_t number, struct error *error)
+{
+    const struct workshop *workshop = &builds->workshop;
+    const struct campaign *campaign = workshop->campaign;
+    struct arena *arena = arena_new();
+    *round = (struct round){
+        .arena = arena,
+        .workshop = workshop,
+        .fuzzing = {.folder = campaign_folder_of_round(arena, workshop->folder, campaign->fuzzer, number),
+                    .seeds = workshop->folder->seeds,
+                    .dictionary =
+                        campaign->dictionary ? path_join(arena, workshop->folder->work, "dictionary") : NULL,
+                    .options = campaign->fuzzer_options,
+                    .instance_count = campaign->jobs,
+                    .timeout_ms = campaign->timeout_ms,
+                    .is_timeout_chosen = campaign->is_timeout_chosen,
+                    .is_harness = workshop->is_harness},
+        .members = ARENA_ARRAY(arena, struct member, campaign->jobs),
+        .collected.arena = arena};
+    for (size_t i = 0; i < campaign->jobs; i++) {
+        struct member *member = &round->members[i];
+        member->pair = i % 2 == 0 && builds->labelled.fuzzed.is_built ? &builds->labelled : &builds->plain;
+        member->instance = (struct instance){.is_first = i == 0,
+                                             .command = variant_command(workshop, &member->pair->fuzzed),
+                                             .companion = member->pair->companion.program.path};
+        name_member(round, member);
+    }
+    bool has_started = folder_create(round->fuzzing.folder, error) &&
+                       (!campaign->dictionary || file_write(round->fuzzing.dictionary, campaign->dictionary,
+                                                            strlen(campaign->dictionary), error));
+    for (size_t i = 0; i < campaign->jobs && has_started; i++)
+        has_started = start_member(round, &round->members[i], error);
+    return has_started;
+}
+
+static void share(const struct round *round, struct arena *scratch, const char *origin, const char *copy)
+{
+    for (size_t i = 0; fuzzer_of(round)->inbox && i < round->fuzzing.instance_count; i++) {
+        const struct instance *instance = &round->members[i].instance;
+        const char *inbox = fuzzer_of(round)->inbox(scratch, &round->fuzzing, instance);
+        /* A link appears whole. If it cannot be made, the next round shares the input. */
+        if (round->members[i].keeper && file_size(copy) > 0 &&
+            !path_below(path_join(scratch, round->fuzzing.folder, instance->name), origin))
+            (void)!link(copy, path_join(scratch, inbox, path_name(copy)));
+    }
+}
+
+static bool is_running(const struct round *round)
+{
+    for (size_t i = 0; i < round->fuzzing.instance_count; i++)
+        if (round->members[i].keeper)
+            return true;
+    return false;
+}
+
+/* Each file is taken once, as it was found: AFL++ later trims it, and a plain instance might trim labels
+ * away. Fuzzers write in place, so a file that is very new may not be whole yet. */
+static bool collect(struct round *round, enum finding finding, bool takes_newest, bool *has_lost_seed,
+                    struct error *error)
+{
+    struct arena *scratch = arena_new();
+    string_list paths = {0};
+    fuzzer_of(round)->list_findings(scratch, round->fuzzing.folder, finding, &paths);
+    bool is_kept = true;
+    for (size_t i = 0; i < paths.count && is_kept; i++) {
+        const char *path = paths.items[i];
+        if (map_find(&round->collected, path, strlen(path)) ||
+            (!takes_newest && file_is_newer(path, WRITING_MS)))
+            continue;
+        struct kept kept;
+        is_kept = campaign_folder_keep(scratch, round->workshop->folder, finding, path, true, &kept, error);
+        *has_lost_seed |= kept.was_seed;
+        if (is_kept)
+            map_add(&round->collected, path);
+        if (is_kept && kept.path && finding == FINDING_INPUT)
+            share(round, scratch, path, kept.path);
+    }
+    arena_free(scratch);
+    return is_kept;
+}
+
+bool round_collect(struct round *round, struct error *error)
+{
+    bool has_lost_seed = false;
+    for (enum finding finding = 0; finding < FINDING_COUNT; finding++)
+        if (!collect(round, finding, !is_running(round), &has_lost_seed, error))
+            return false;
+    for (size_t i = 0; i < round->fuzzing.instance_count; i++)
+        logfile_drop_middle(round->members[i].instance.log);
+    return true;
+}
+
+static int stop_keeper(pid_t *keeper)
+{
+    if (!*keeper)
+        return 0;
+    keeper_ask_to_stop(*keeper);
+    int exit_code = keeper_wait(*keeper);
+    *keeper = 0;
+    return exit_code;
+}
+
+static struct progress progress_of(const struct round *round, const struct member *member)
+{
+    struct progress progress = {0};
+    if (member->keeper) {
+        struct arena *scratch = arena_new();
+        progress = fuzzer_of(round)->read_progress(scratch, &round->fuzzing, &member->instance);
+        arena_free(scratch);
+    }
+    progress.executions += member->earlier_executions;
+    progress.per_second = progress.per_second ? progress.per_second : member->last.per_second;
+    progress.edges = progress.edges ? progress.edges : member->last.edges;
+    return progress;
+}
+
+/* Returns the exit code of the instance. */
+static int stop_member(const struct round *round, struct member *member)
+{
+    stop_keeper(&member->helper);
+    if (!member->keeper)
+        return 0;
+    keeper_ask_to_stop(member->keeper);
+    int exit_code = keeper_wait(member->keeper);
+    int64_t run_ms = clock_ms() - member->start_ms;
+    member->last = progress_of(round, member);
+    /* libFuzzer states no speed in its first second, and may never get that far. */
+    if (run_ms > 0 && member->last.executions > member->earlier_executions)
+        member->last.per_second =
+            (member->last.executions - member->earlier_executions) * 1000 / (uint64_t)run_ms;
+    member->earlier_executions = member->last.executions;
+    member->keeper = 0;
+    return exit_code;
+}
+
+static bool explain(const struct round *round, const char *log, int exit_code, struct error *error)
+{
+    const struct fuzzer *fuzzer = fuzzer_of(round);
+    const char *tail = logfile_tail(round->arena, log, LOG_LINES),
+               *cause = fuzzer->explain_failure(round->arena, tail);
+    if (cause)
+        return FAIL(error, "%s keeps stopping: %s", fuzzer->title, cause);
+    return FAIL(error,
+                "%s keeps stopping, with status %d. This is the end of %s:\n%s\n"
+                "check --fuzzer-args, and that the machine has memory to spare",
+                fuzzer->title, exit_code, log, tail);
+}
+
+static bool recover(struct round *round, struct member *member, const char *log, int exit_code,
+                    struct error *error)
+{
+    bool has_lost_seed = false;
+    if (!campaign_folder_check_room(round->workshop->folder, error) ||
+        !collect(round, FINDING_CRASH, true, &has_lost_seed, error) ||
+        !collect(round, FINDING_HANG, true, &has_lost_seed, error))
+        return false;
+    if (has_lost_seed)
+        return true;
+    member->recent_failures = clock_ms() - member->start_ms > HEALTHY_MS ? 1 : member->recent_failures + 1;
+    if (member->recent_failures > MOST_RETRIES)
+        return explain(round, log, exit_code, error);
+    status_note("warning: %s stopped with status %d, and is started again; see %s", fuzzer_of(round)->title,
+                exit_code, log);
+    member->failures++;
+    member->instance.has_failed = true;
+    name_member(round, member);
+    return true;
+}
+
+static bool tend(struct round *round, struct member *member, struct error *error)
+{
+    const struct fuzzer *fuzzer = fuzzer_of(round);
+    if (!member->keeper)
+        return true;
+    if (!process_has_ended(member->keeper)) {
+        if (!member->helper || !process_has_ended(member->helper))
+            return start_helper(round, member, error);
+        int helper_code = stop_keeper(&member->helper);
+        stop_member(round, member);
+        return recover(round, member, helper_log(round->arena, member), helper_code, error) &&
+               start_member(round, member, error);
+    }
+    int exit_code = stop_member(round, member);
+    if (exit_code == 0)
+        return true;
+    struct arena *scratch = arena_new();
+    bool is_usual =
+        fuzzer->has_stopped_at_finding && fuzzer->has_stopped_at_finding(scratch, &member->instance);
+    arena_free(scratch);
+    return (is_usual || recover(round, member, member->instance.log, exit_code, error)) &&
+           start_member(round, member, error);
+}
+
+bool round_tend(struct round *round, bool *is_over, struct error *error)
+{
+    for (size_t i = 0; i < round->fuzzing.instance_count; i++)
+        if (!tend(round, &round->members[i], error))
+            return false;
+    *is_over = !is_running(round);
+    return true;
+}
+
+struct progress round_progress(const struct round *round)
+{
+    struct progress total = {0};
+    for (size_t i = 0; i < round->fuzzing.instance_count; i++) {
+        struct progress progress = progress_of(round, &round->members[i]);
+        total.executions += progress.executions;
+        total.per_second += progress.per_second;
+        total.edges = i == 0 ? progress.edges : total.edges;
+    }
+    return total;
+}
+
+void round_stop(struct round *round)
+{
+    for (size_t i = 0; i < round->fuzzing.instance_count; i++)
+        if (round->members[i].keeper)
+            keeper_ask_to_stop(round->members[i].keeper);
+    for (size_t i = 0; i < round->fuzzing.instance_count; i++)
+        stop_member(round, &round->members[i]);
+}
+
+void round_free(struct round *round, bool is_collected)
+{
+    if (is_collected)
+        folder_remove(round->fuzzing.folder);
+    arena_free(round->arena);
+    *round = (struct round){0};
+}

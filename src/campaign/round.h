@@ -1,0 +1,44 @@
+/* The instances of a fuzzer, from their start until the next rebuild. */
+#ifndef FINECOV_CAMPAIGN_ROUND_H
+#define FINECOV_CAMPAIGN_ROUND_H
+
+#include "campaign/builds.h"
+
+struct member {
+    struct instance instance;
+    const struct pair *pair;
+    pid_t keeper, helper; /* 0 while they do not run */
+    int64_t start_ms;
+    size_t failures, recent_failures;
+    uint64_t earlier_executions; /* of its starts before this one */
+    struct progress last;        /* of the start before this one */
+};
+
+struct round {
+    struct arena *arena;
+    const struct workshop *workshop;
+    struct fuzzing fuzzing;
+    struct member *members;
+    struct map collected;
+};
+
+/* With a labelled pair, the first instance and every second one run that. After a failure, too, the round has
+ * to be stopped and freed. */
+bool round_start(struct round *round, const struct builds *builds, size_t number, struct error *error);
+
+/* Starts again what has stopped. Fails if that keeps happening. `is_over` is set if all instances have ended
+ * well of their own accord, as the user's options may ask. */
+bool round_tend(struct round *round, bool *is_over, struct error *error);
+
+/* Speeds and executions are sums, and edges those of the first instance. */
+struct progress round_progress(const struct round *round);
+
+/* Keeps what the instances have found since the last time, and shares it among them. */
+bool round_collect(struct round *round, struct error *error);
+
+void round_stop(struct round *round);
+
+/* If all was collected, removes the fuzzers' copies of it. */
+void round_free(struct round *round, bool is_collected);
+
+#endif

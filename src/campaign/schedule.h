@@ -1,0 +1,44 @@
+/* When a campaign measures, rebuilds and stops. All times count from its start. */
+#ifndef FINECOV_CAMPAIGN_SCHEDULE_H
+#define FINECOV_CAMPAIGN_SCHEDULE_H
+
+#include "base/list.h"
+
+#include <stdint.h>
+
+/* With fewer inputs no label is rare, so the plain fuzzer goes first. */
+enum { MATURE_INPUTS = 100 };
+
+struct sample {
+    int64_t time_ms;
+    size_t covered, inputs;
+};
+
+/* The caller sets the first three. */
+struct schedule {
+    struct arena *arena;
+    int64_t total_ms;
+    bool rebuilds;
+
+    int64_t first_round_ms, round_start_ms, round_ms;
+    int64_t rebuild_ms, harvest_ms; /* what the next of each should cost */
+    bool is_plain;
+    size_t inputs_at_start;
+    LIST(struct sample) samples;
+};
+
+/* After a measurement, which took `cost_ms`. */
+void schedule_note(struct schedule *schedule, struct sample sample, int64_t cost_ms);
+
+/* `build_ms` is what the builds for this round took. There must be a sample. */
+void schedule_start_round(struct schedule *schedule, int64_t now_ms, int64_t build_ms, bool is_plain);
+
+int64_t schedule_next_harvest_ms(const struct schedule *schedule);
+
+/* When the fuzzers must stop, for the report to be ready in time. */
+int64_t schedule_end_ms(const struct schedule *schedule);
+
+/* Whether the round should end at the last sample. `overhead_ms` is what builds and replays have taken. */
+bool schedule_wants_rebuild(const struct schedule *schedule, int64_t overhead_ms);
+
+#endif

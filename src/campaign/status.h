@@ -1,0 +1,30 @@
+/* What a campaign says while it runs, on standard error. On a terminal the status is one line that changes.
+ */
+#ifndef FINECOV_CAMPAIGN_STATUS_H
+#define FINECOV_CAMPAIGN_STATUS_H
+
+#include "base/error.h"
+#include "campaign/campaign.h"
+
+struct status_line {
+    int64_t elapsed_ms, total_ms;
+    enum strategy labels;
+    struct progress progress;
+    size_t covered, feasible, frontier, bugs;
+};
+
+void status_show(const struct status_line *line);
+
+/* How long to wait before it is shown again. */
+int64_t status_pause_ms(int64_t elapsed_ms);
+
+/* A line that stays. */
+void status_note(const char *format, ...) PRINTF_LIKE(1);
+
+/* An error that the campaign gets over, with what it does about it in place of the cure. */
+void status_warn(const struct error *error, const char *consequence);
+
+/* Call before printing anything else. */
+void status_clear(void);
+
+#endif

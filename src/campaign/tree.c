@@ -1,0 +1,118 @@
+#include "campaign/tree.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "coverage/corpus.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct copying {
+    struct arena *arena;
+    const char *from, *to;
+    struct error *error;
+};
+
+static bool check(const struct copying *copying, bool is_done, const char *path)
+{
+    return is_done || FAIL(copying->error,
+                           "cannot copy %s: %s\ncheck its permissions, and that there is room "
+                           "for several copies of --source",
+                           path, strerror(errno));
+}
+
+static bool holds(const struct copying *copying, const char *folder, const char *name)
+{
+    return file_exists(path_join(copying->arena, folder, name));
+}
+
+static bool is_left_out(const struct copying *copying, const char *path, const struct stat *status)
+{
+    static const char *const names[] = {".", "..", ".git", "CMakeFiles", "CMakeCache.txt"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (string_equals(path_name(path), names[i]))
+            return true;
+    if (!S_ISDIR(status->st_mode))
+        return string_equals(path_extension(path), ".o") || string_equals(path_extension(path), ".lo");
+    return holds(copying, path, CAMPAIGN_MARKER) || holds(copying, path, "meson-private") ||
+           (holds(copying, path, "CMakeCache.txt") && !holds(copying, path, "CMakeLists.txt"));
+}
+
+static bool copy_file(const char *from, const char *to, const struct stat *status)
+{
+    int input = open(from, O_RDONLY | O_CLOEXEC);
+    int output =
+        input < 0 ? -1 : open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, (status->st_mode & 0777) | 0600);
+    ssize_t count = output < 0 ? -1 : 1;
+    while (count > 0)
+        count = sendfile(output, input, NULL, 1 << 30);
+    bool is_copied =
+        count == 0 && futimens(output, (struct timespec[]){status->st_atim, status->st_mtim}) == 0;
+    int cause = errno;
+    if (input >= 0)
+        close(input);
+    if (output >= 0)
+        close(output);
+    errno = cause;
+    return is_copied;
+}
+
+static bool copy_link(const struct copying *copying, const char *from, const char *to)
+{
+    char text[PATH_MAX];
+    ssize_t length = readlink(from, text, sizeof text - 1);
+    if (length < 0)
+        return false;
+    text[length] = '\0';
+    struct arena *arena = copying->arena;
+    const char *end =
+        path_absolute(arena, text[0] == '/' ? text : path_join(arena, path_folder(arena, from), text));
+    const char *below = string_equals(end, copying->from) ? "." : path_below(copying->from, end);
+    /* A link to a link keeps its text, since a build may replace the second. */
+    bool stays = text[0] != '/' && (!strchr(text, '/') || (below && !strstr(text, "..")));
+    return symlink(stays ? text : below ? path_join(arena, copying->to, below) : end, to) == 0;
+}
+
+static bool copy_folder(const struct copying *copying, const char *from, const char *to);
+
+static bool copy_entry(const struct copying *copying, const char *from, const char *to)
+{
+    struct stat status;
+    if (interrupt_is_pending())
+        return FAIL(copying->error, "interrupted");
+    if (lstat(from, &status) != 0 || is_left_out(copying, from, &status))
+        return true;
+    if (S_ISDIR(status.st_mode))
+        return copy_folder(copying, from, to);
+    if (S_ISLNK(status.st_mode))
+        return check(copying, copy_link(copying, from, to), from);
+    return !S_ISREG(status.st_mode) || check(copying, copy_file(from, to, &status), from);
+}
+
+static bool copy_folder(const struct copying *copying, const char *from, const char *to)
+{
+    DIR *folder = opendir(from);
+    if (!folder)
+        return check(copying, false, from);
+    bool is_copied = check(copying, mkdir(to, 0777) == 0, from);
+    for (const struct dirent *entry = readdir(folder); entry && is_copied; entry = readdir(folder))
+        is_copied = copy_entry(copying, path_join(copying->arena, from, entry->d_name),
+                               path_join(copying->arena, to, entry->d_name));
+    closedir(folder);
+    return is_copied;
+}
+
+bool tree_copy(const char *from, const char *to, struct error *error)
+{
+    struct copying copying = {arena_new(), from, to, error};
+    bool is_copied = copy_folder(&copying, from, to);
+    arena_free(copying.arena);
+    return is_copied;
+}

@@ -1,0 +1,12 @@
+/* Copying a project, so that it can be built in another place. */
+#ifndef FINECOV_CAMPAIGN_TREE_H
+#define FINECOV_CAMPAIGN_TREE_H
+
+#include "base/error.h"
+
+/* Both paths are absolute and free of links. Files keep their times, and links into the tree lead into the
+ * copy. Left out are .git, campaigns, and what would keep a build from compiling anew: object files and the
+ * build folders of CMake and Meson. Fails on an interrupt. */
+bool tree_copy(const char *from, const char *to, struct error *error);
+
+#endif

@@ -1,0 +1,115 @@
+#include "cli/target.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/words.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static bool read_files(struct arena *arena, const struct invocation *invocation, struct target *target,
+                       struct error *error)
+{
+    if (invocation->operands.count == 0)
+        return FAIL_USAGE(error, "give the C files to fuzz, or --build and --run\nusage: finecov fuzz %s",
+                          command_fuzz.synopsis);
+    *target = (struct target){.sources = invocation->operands, .flags = invocation->rest};
+    if (invocation->values[OPTION_ARGUMENTS])
+        words_split(arena, invocation->values[OPTION_ARGUMENTS], QUOTING_SHELL, &target->arguments);
+    return command_check_files(target->sources, error);
+}
+
+static bool is_assignment(const char *word)
+{
+    size_t length = 0;
+    while (isalnum((unsigned char)word[length]) || word[length] == '_')
+        length++;
+    return length > 0 && word[length] == '=';
+}
+
+static bool is_for_shell(const char *word)
+{
+    static const char *const operators[] = {"<", ">", ">>", "|", "||", "&&", ";", "2>", "2>&1", "<@@", "&>"};
+    for (size_t i = 0; i < COUNT_OF(operators); i++)
+        if (string_equals(word, operators[i]))
+            return true;
+    return strstr(word, ">/dev/") != NULL;
+}
+
+static bool read_run(struct arena *arena, const char *command, struct target *target, struct error *error)
+{
+    string_list words = {0};
+    words_split(arena, command, QUOTING_SHELL, &words);
+    LIST_EACH (word, words) {
+        if (is_for_shell(*word))
+            return FAIL_USAGE(
+                error,
+                "--run has '%s', but no shell runs it\ngive just the program and its arguments; "
+                "without @@, the input is on stdin",
+                *word);
+        if (target->program)
+            strings_add(arena, &target->arguments, *word);
+        else if (is_assignment(*word))
+            strings_add(arena, &target->environment, *word);
+        else if (!string_equals(*word, "env"))
+            target->program = *word;
+    }
+    const char *program = target->program ? target->program : "/";
+    if (program[0] == '/')
+        program = path_below(target->tree, path_absolute(arena, program));
+    if (!program || string_starts_with(program, "../") || strstr(program, "/../"))
+        return FAIL_USAGE(error, "--run does not begin with a program below --source\nname one that --build "
+                                 "makes, as in './prog @@'");
+    while (string_starts_with(program, "./"))
+        program += 2;
+    target->program = program;
+    return true;
+}
+
+/* Returns whether the command has the folder's path, other than as the start of a longer name. */
+static bool names_folder(const char *command, const char *folder)
+{
+    for (const char *at = strstr(command, folder); at; at = strstr(at + 1, folder)) {
+        char after = at[strlen(folder)];
+        bool is_start = at == command || strchr(" \t\n'\"=:", at[-1]) || (at > command + 1 && at[-2] == '-');
+        if (is_start && (after == '\0' || strchr("/ \t\n'\";&|)", after)))
+            return true;
+    }
+    return false;
+}
+
+static bool check_tree(struct arena *arena, const char *name, const struct target *target, const char *output,
+                       struct error *error)
+{
+    if (!file_is_folder(target->tree))
+        return FAIL(error, "there is no folder %s\ngive --source the top folder of the project", name);
+    const char *out = path_absolute(arena, output);
+    if (string_equals(out, target->tree) || path_below(out, target->tree))
+        return FAIL_USAGE(error, "--source lies in %s, which a campaign writes to\ngive -o another folder",
+                          output);
+    if (names_folder(target->build_command, target->tree))
+        return FAIL_USAGE(error,
+                          "--build names %s, and so would not build in a copy of it\n"
+                          "use relative paths, or $PWD inside single quotes",
+                          target->tree);
+    return true;
+}
+
+bool target_read(struct arena *arena, const struct invocation *invocation, struct target *target,
+                 struct error *error)
+{
+    const char *const *values = invocation->values;
+    if (!values[OPTION_SOURCE] && !values[OPTION_BUILD] && !values[OPTION_RUN])
+        return read_files(arena, invocation, target, error);
+    if (!values[OPTION_BUILD] || !values[OPTION_RUN])
+        return FAIL_USAGE(error,
+                          "%s is missing\nwrite, for example: --source . --build make --run './prog @@'",
+                          values[OPTION_BUILD] ? "--run" : "--build");
+    if (invocation->operands.count > 0 || invocation->rest.count > 0 || values[OPTION_ARGUMENTS])
+        return FAIL_USAGE(error, "C files, --args and flags after -- do not go with --build\nput each of the "
+                                 "commands for --build and --run in quotes, with all its words");
+    const char *name = values[OPTION_SOURCE] ? values[OPTION_SOURCE] : ".";
+    *target = (struct target){.tree = path_absolute(arena, name), .build_command = values[OPTION_BUILD]};
+    return check_tree(arena, name, target, values[OPTION_OUTPUT], error) &&
+           read_run(arena, values[OPTION_RUN], target, error);
+}

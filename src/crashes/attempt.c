@@ -1,0 +1,115 @@
+#include "crashes/attempt.h"
+
+#include "base/file.h"
+#include "base/logfile.h"
+#include "base/orphans.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "base/words.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MOST_MESSAGE_BYTES = 1 << 20, SYMBOLIZING_MS = 30000 };
+
+#define SIGNAL_OPTIONS "abort_on_error=1:handle_abort=1:handle_sigill=1:handle_sigtrap=1"
+
+/* With ASan's pattern in all new memory, a crash on what was never initialised is likelier to repeat. */
+static const char *const sanitizer_options[][2] = {
+    {"ASAN_OPTIONS", SIGNAL_OPTIONS ":allocator_may_return_null=1:max_malloc_fill_size=1048576"},
+    {"UBSAN_OPTIONS", SIGNAL_OPTIONS ":print_stacktrace=1"},
+    {"MSAN_OPTIONS", "abort_on_error=1"},
+    {"LSAN_OPTIONS", NULL},
+};
+
+/* The user's own options come after ours, and those that we need for reading the report come last. */
+static string_list environment_of(struct arena *arena, const struct attempt *attempt, const char *last)
+{
+    string_list environment = {0};
+    strings_add_all(arena, &environment, attempt->program->environment);
+    for (size_t i = 0; i < COUNT_OF(sanitizer_options); i++) {
+        const char *name = sanitizer_options[i][0], *ours = sanitizer_options[i][1], *theirs = getenv(name);
+        if (!ours)
+            ours = attempt->detects_leaks ? "detect_leaks=1" : "detect_leaks=0";
+        strings_add(
+            arena, &environment,
+            string_format(arena, "%s=%s%s%s%s", name, ours, theirs ? ":" : "", theirs ? theirs : "", last));
+    }
+    return environment;
+}
+
+/* If we are killed, this ends a run that would spin on. */
+static void limit(pid_t child, int64_t timeout_ms)
+{
+    rlim_t seconds = (rlim_t)((timeout_ms / 1000 + 2) * sysconf(_SC_NPROCESSORS_ONLN));
+    prlimit(child, RLIMIT_CPU, &(struct rlimit){seconds, seconds}, NULL);
+}
+
+static bool run_within(const struct process *process, int64_t timeout_ms, int *signal_number,
+                       struct error *error)
+{
+    struct orphans orphans;
+    orphans_adopt(&orphans);
+    pid_t child = 0;
+    bool has_started = process_start(process, &child, error);
+    if (has_started) {
+        limit(child, timeout_ms);
+        bool has_ended = process_ends_within(child, timeout_ms);
+        kill(-child, SIGKILL);
+        int status = process_wait(child);
+        *signal_number = has_ended && WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    }
+    orphans_release(&orphans);
+    return has_started && (!interrupt_is_pending() || FAIL(error, "interrupted"));
+}
+
+bool attempt_run(struct arena *arena, struct attempt *attempt, const struct text *input, struct error *error)
+{
+    const struct program *program = attempt->program;
+    const char *copy = path_join(arena, attempt->scratch, "input");
+    const char *reading = string_format(arena,
+                                        ":symbolize=%d:allow_addr2line=1:print_summary=1:report_error_type=1:"
+                                        "color=never:log_path=stderr:%s",
+                                        attempt->symbolizes, FAULT_STACK_OPTION);
+    struct process process = {.arguments = program_with_input(arena, program->command, copy),
+                              .environment = environment_of(arena, attempt, reading),
+                              .folder = program->folder,
+                              .input = program->takes_file ? "/dev/null" : copy,
+                              .output = "/dev/null",
+                              .errors = path_join(arena, attempt->scratch, "errors"),
+                              .has_own_group = true};
+    int signal_number = 0;
+    unlink(copy);
+    if (!file_write(copy, text_string(input), input->length, error) ||
+        !run_within(&process, attempt->timeout_ms + (attempt->symbolizes ? SYMBOLIZING_MS : 0),
+                    &signal_number, error))
+        return false;
+    const char *errors = logfile_end(arena, process.errors, MOST_MESSAGE_BYTES);
+    unlink(process.errors);
+    attempt->has_crashed = signal_number != 0;
+    attempt->faults = faults_parse(arena, errors, program->folder);
+    /* A sanitizer that ends the program does so with SIGABRT. */
+    if (attempt->has_crashed && (attempt->faults.count == 0 || signal_number != SIGABRT))
+        LIST_PUSH(arena, attempt->faults, fault_of_signal(arena, signal_number, errors));
+    return true;
+}
+
+const char *attempt_command(struct arena *arena, const struct attempt *attempt, const char *input_path)
+{
+    const struct program *program = attempt->program;
+    struct text command = {.arena = arena};
+    text_add_format(&command, "cd %s &&", words_quote(arena, program->folder, QUOTING_SHELL));
+    string_list words = environment_of(arena, attempt, "");
+    LIST_EACH (variable, words)
+        text_add_format(&command, " %s", words_assignment(arena, *variable));
+    words = program_with_input(arena, program->command, input_path);
+    LIST_EACH (word, words)
+        text_add_format(&command, " %s", words_quote(arena, *word, QUOTING_SHELL));
+    if (!program->takes_file)
+        text_add_format(&command, " < %s", words_quote(arena, input_path, QUOTING_SHELL));
+    return text_string(&command);
+}

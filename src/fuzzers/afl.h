@@ -1,0 +1,16 @@
+/* The parts of AFL++'s adapter that SymCC's is made from. fuzzer.h describes them. */
+#ifndef FINECOV_FUZZERS_AFL_H
+#define FINECOV_FUZZERS_AFL_H
+
+#include "fuzzers/fuzzer.h"
+
+bool afl_choose_toolchain(struct arena *arena, enum use use, const char *folder, struct toolchain *toolchain,
+                          struct error *error);
+bool afl_describe(struct arena *arena, const struct fuzzing *fuzzing, const struct instance *instance,
+                  struct process *process, struct error *error);
+struct progress afl_read_progress(struct arena *arena, const struct fuzzing *fuzzing,
+                                  const struct instance *instance);
+void afl_list_findings(struct arena *arena, const char *folder, enum finding finding, string_list *paths);
+const char *afl_explain_failure(struct arena *arena, const char *log);
+
+#endif

@@ -1,0 +1,100 @@
+/* libFuzzer. The instances share one folder of inputs, which each reloads. It stops at each crash. */
+#include "base/file.h"
+#include "base/logfile.h"
+#include "base/path.h"
+#include "fuzzers/fuzzer.h"
+
+#include <string.h>
+
+/* A sanitizer's report is shorter than this. */
+enum { LOG_END_BYTES = 1 << 17 };
+
+static bool choose_toolchain(struct arena *arena, enum use use, const char *folder,
+                             struct toolchain *toolchain, struct error *error)
+{
+    (void)folder, (void)error;
+    if (use == USE_FUZZING) {
+        strings_add(arena, &toolchain->flags, "-fsanitize=fuzzer-no-link");
+        toolchain->engine = "-fsanitize=fuzzer";
+    }
+    return true;
+}
+
+static bool describe(struct arena *arena, const struct fuzzing *fuzzing, const struct instance *instance,
+                     struct process *process, struct error *error)
+{
+    const char *corpus = path_join(arena, fuzzing->folder, "corpus"),
+               *artifacts = path_join(arena, fuzzing->folder, "artifacts/");
+    string_list *words = &process->arguments;
+    STRINGS_ADD(arena, words, instance->command.items[0], "-close_fd_mask=3", "-print_final_stats=1",
+                "-detect_leaks=0", "-print_funcs=0", string_format(arena, "-artifact_prefix=%s", artifacts),
+                string_format(arena, "-timeout=%s", fuzzer_timeout_seconds(arena, fuzzing)));
+    if (fuzzing->dictionary)
+        strings_add(arena, words, string_format(arena, "-dict=%s", fuzzing->dictionary));
+    /* Finds go to the first folder, and of two equal flags the last wins. */
+    STRINGS_ADD(arena, words, corpus, fuzzing->seeds);
+    strings_add_all(arena, words, fuzzing->options);
+    return folder_create(corpus, error) && folder_create(artifacts, error);
+}
+
+/* From lines such as "#4096 pulse cov: 12 ft: 14 corp: 3/9b exec/s: 2048". */
+static struct progress read_progress(struct arena *arena, const struct fuzzing *fuzzing,
+                                     const struct instance *instance)
+{
+    (void)fuzzing;
+    const char *log = logfile_end(arena, instance->log, LOG_END_BYTES);
+    uint64_t final = fuzzer_number_after(log, "stat::number_of_executed_units");
+    return (struct progress){.executions = final ? final : fuzzer_number_after(log, "\n#"),
+                             .per_second = fuzzer_number_after(log, " exec/s"),
+                             .edges = fuzzer_number_after(log, " cov:")};
+}
+
+static void list_findings(struct arena *arena, const char *folder, enum finding finding, string_list *paths)
+{
+    struct error ignored;
+    if (finding == FINDING_INPUT) {
+        folder_list(arena, path_join(arena, folder, "corpus"), paths, &ignored);
+        return;
+    }
+    string_list artifacts = {0};
+    folder_list(arena, path_join(arena, folder, "artifacts"), &artifacts, &ignored);
+    LIST_EACH (path, artifacts) {
+        const char *name = path_name(*path);
+        bool is_crash = string_starts_with(name, "crash-") || string_starts_with(name, "leak-");
+        if (is_crash == (finding == FINDING_CRASH))
+            strings_add(arena, paths, *path);
+    }
+}
+
+/* Before INITED it only runs what it was given, and would stop there again. */
+static bool has_stopped_at_finding(struct arena *arena, const struct instance *instance)
+{
+    return strstr(logfile_end(arena, instance->log, LOG_END_BYTES), "Test unit written to") &&
+           file_has(instance->log, "\tINITED ");
+}
+
+static const char *explain_failure(struct arena *arena, const char *log)
+{
+    (void)arena;
+    /* The hash of no bytes. */
+    if (strstr(log, "-da39a3ee5e6b4b0d3255bfef95601890afd80709"))
+        return "the harness fails on the empty input, which libFuzzer always runs first\nmake it return at "
+               "once when the size is 0";
+    if (strstr(log, "no interesting inputs were found"))
+        return "the program has no instrumentation for libFuzzer\nunset FINECOV_CC, or set it to a clang";
+    return NULL;
+}
+
+const struct fuzzer fuzzer_libfuzzer = {
+    .name = "libfuzzer",
+    .title = "libFuzzer",
+    .compiler = "clang",
+    .where_to_get = "install clang and its runtime libraries (apt install clang libclang-rt-dev)",
+    .needs_harness = true,
+    .choose_toolchain = choose_toolchain,
+    .describe = describe,
+    .read_progress = read_progress,
+    .list_findings = list_findings,
+    .explain_failure = explain_failure,
+    .has_stopped_at_finding = has_stopped_at_finding,
+};

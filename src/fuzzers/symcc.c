@@ -1,0 +1,71 @@
+/* AFL++ with SymCC beside it. SymCC's helper runs the inputs of AFL++'s queue on a concolic build, which
+ * solves for the other side of each branch, and so for each label. */
+#include "base/file.h"
+#include "base/path.h"
+#include "fuzzers/afl.h"
+
+static bool choose_toolchain(struct arena *arena, enum use use, const char *folder,
+                             struct toolchain *toolchain, struct error *error)
+{
+    if (use != USE_COMPANION)
+        return afl_choose_toolchain(arena, use, folder, toolchain, error);
+    toolchain->compiler = "symcc";
+    /* The first is for programs that the build itself runs. Without the second, C++ needs a libc++ that was
+     * built with SymCC. */
+    STRINGS_ADD(arena, &toolchain->environment, "SYMCC_NO_SYMBOLIC_INPUT=1", "SYMCC_REGULAR_LIBCXX=1");
+    return true;
+}
+
+/* The helper repeats AFL++'s command under afl-showmap, where a harness needs a file. */
+static string_list with_file(struct arena *arena, const struct fuzzing *fuzzing, string_list command)
+{
+    string_list words = {0};
+    strings_add_all(arena, &words, command);
+    if (fuzzing->is_harness)
+        strings_add(arena, &words, "@@");
+    return words;
+}
+
+static bool describe(struct arena *arena, const struct fuzzing *fuzzing, const struct instance *instance,
+                     struct process *process, struct error *error)
+{
+    /* The helper counts as an instance, so that AFL++ takes in its finds. */
+    struct fuzzing with_helper = *fuzzing;
+    with_helper.instance_count++;
+    struct instance without_cmplog = *instance;
+    without_cmplog.companion = NULL;
+    without_cmplog.command = with_file(arena, fuzzing, instance->command);
+    return afl_describe(arena, &with_helper, &without_cmplog, process, error);
+}
+
+static string_list describe_helper(struct arena *arena, const struct fuzzing *fuzzing,
+                                   const struct instance *instance)
+{
+    string_list words = {0}, command = with_file(arena, fuzzing, instance->command);
+    if (!file_has(string_format(arena, "%s/%s/fuzzer_stats", fuzzing->folder, instance->name),
+                  "command_line"))
+        return words;
+    command.items[0] = instance->companion;
+    STRINGS_ADD(arena, &words, "symcc_fuzzing_helper", "-o", fuzzing->folder, "-a", instance->name, "-n",
+                string_format(arena, "symcc-%s", instance->name), "--");
+    strings_add_all(arena, &words, command);
+    return words;
+}
+
+const struct fuzzer fuzzer_symcc = {
+    .name = "symcc",
+    .title = "SymCC",
+    .compiler = "afl-clang-fast",
+    .programs = {"symcc", "symcc_fuzzing_helper", "afl-fuzz"},
+    .where_to_get = "build SymCC with its QSYM back end, and its fuzzing helper, from "
+                    "https://github.com/eurecom-s3/symcc; put both on PATH, and install AFL++",
+    .companion = "symcc",
+    .needs_companion = true,
+    .splits_at_spaces = true,
+    .choose_toolchain = choose_toolchain,
+    .describe = describe,
+    .read_progress = afl_read_progress,
+    .list_findings = afl_list_findings,
+    .explain_failure = afl_explain_failure,
+    .describe_helper = describe_helper,
+};

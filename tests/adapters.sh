@@ -1,0 +1,123 @@
+#!/usr/bin/env bash
+# Campaigns with each real fuzzer. Those that Debian lacks are skipped unless they are on PATH.
+# shellcheck source=tests/campaign_lib.sh
+. "$(dirname "$0")/campaign_lib.sh"
+
+plain_edges() {
+    afl-showmap -q -e -o map -- ./plain "$1" >/dev/null
+    cat map
+}
+
+# keeps_hidden_label FUZZER [CFLAGS]: it keeps an input that, without labels, has just the edges of the seed.
+keeps_hidden_label() {
+    seeds open0
+    start_campaign -i seeds --fuzzer "$1" --strategy all --criteria mcc "$FIXTURES/hidden_label.c" -- "${@:2}"
+    await has_hidden_label
+    press_ctrl_c
+    AFL_QUIET=1 afl-clang-fast -O2 -fsanitize=fuzzer "${@:2}" "$FIXTURES/hidden_label.c" -o plain
+    same "$(plain_edges seeds/*)" "$(plain_edges "$(covered "$HIDDEN" .first_input)")" "edges"
+    [[ -s map ]] || fail "no edges"
+    same "$1 true true" "$(summary '.fuzzer, .executions > 0, .rounds[0].edges > 0')"
+}
+
+# Only CmpLog finds the key.
+test_afl_keeps_a_label() {
+    keeps_hidden_label afl
+    contains "Persistent mode binary detected" out/work/rounds/1.afl.all-1.log
+}
+
+test_libfuzzer_keeps_a_label() {
+    keeps_hidden_label libfuzzer
+}
+
+test_honggfuzz_keeps_a_label() {
+    needs honggfuzz
+    keeps_hidden_label honggfuzz
+}
+
+test_symcc_solves_a_label() {
+    needs symcc_fuzzing_helper
+    keeps_hidden_label symcc '-DSCRAMBLE(key)=(((key) ^ (key) >> 13) * 2654435761u)'
+}
+
+# finds_the_token FUZZER: nothing but the dictionary leads to the crash, and the campaign goes on after it.
+finds_the_token() {
+    printf '\xef\xbb\xbf# Saved on Windows\r\nword = "nu\\x6cl"\r\n' >words.dict
+    sed 's/^int main.*/int LLVMFuzzerTestOneInput(const char *data, size_t size)/; s/argv\[0\]/""/g
+        s/fread(.*/size < 64 ? size : 63; memcpy(text, data, length);/' "$FIXTURES/bugs.c" >harness.c
+    start_campaign --fuzzer "$1" --strategy plain --no-cmplog --dict words.dict "${2:-harness.c}" "${@:3}"
+    await grep "new crash: SEGV in peek" told
+    press_ctrl_c
+    same "interrupt null" "$(summary .ended_by) $(head -c4 "out/$(summary '.bugs[] | select(.kind == "SEGV") | .input')")"
+    lacks "started again" told
+}
+
+test_afl_takes_a_dictionary() {
+    finds_the_token afl
+}
+
+test_libfuzzer_takes_a_dictionary_and_goes_on_after_crashes() {
+    finds_the_token libfuzzer
+}
+
+test_honggfuzz_takes_a_dictionary() {
+    needs honggfuzz
+    finds_the_token honggfuzz
+}
+
+test_honggfuzz_runs_programs() {
+    needs honggfuzz
+    finds_the_token honggfuzz "$FIXTURES/bugs.c"
+    rm -r out
+    finds_the_token honggfuzz "$FIXTURES/bugs.c" --args @@
+}
+
+test_options_reach_the_fuzzer_which_may_end_the_campaign() {
+    fuzz --fuzzer libfuzzer --fuzzer-args '-runs=1234 -seed=7' "$FIXTURES/hidden_label.c"
+    same "fuzzer 1234" "$(summary '.ended_by, .executions')"
+    contains "INFO: Seed: 7" out/work/rounds/1.libfuzzer.plain-1.log
+}
+
+# shares_finds FUZZER CONDITION...: one instance has labels and one has none, and the second gets the first's finds.
+shares_finds() {
+    seeds open0
+    start_campaign -i seeds -j 2 --fuzzer "$1" --strategy all --criteria mcc "$FIXTURES/hidden_label.c"
+    await has_hidden_label
+    await pgrep -f "$PWD/out/work/builds/all/program"
+    await pgrep -f "$PWD/out/work/builds/plain/program"
+    await "${@:2}"
+    press_ctrl_c
+}
+
+# AFL++ notes there how much of the other's queue it has read.
+test_afl_instances_share() {
+    shares_finds afl test -e out/work/rounds/1.afl/plain-2/.synced/all-1 -a -e out/work/rounds/1.afl/all-1/.synced/plain-2
+}
+
+test_libfuzzer_instances_share() {
+    shares_finds libfuzzer pgrep -f "builds/plain/program .* $PWD/out/work/rounds/1.libfuzzer/corpus"
+}
+
+test_honggfuzz_instances_share() {
+    needs honggfuzz
+    shares_finds honggfuzz grep "Loading dynamic input" out/work/rounds/1.honggfuzz.plain-2.log
+}
+
+test_a_missing_fuzzer_is_named_with_its_source() {
+    local finecov=(env PATH=/nowhere "$(command -v finecov)" fuzz -o out "$FIXTURES/hidden_label.c" --fuzzer)
+    refuses 1 "apt install afl++" "${finecov[@]}" afl
+    refuses 1 "apt install clang" "${finecov[@]}" libfuzzer
+    refuses 1 "github.com/google/honggfuzz" "${finecov[@]}" honggfuzz
+    refuses 1 "github.com/eurecom-s3/symcc" "${finecov[@]}" symcc
+    refuses 2 "would split 'a b' at the space" "${finecov[@]}" symcc --args "'a b'"
+    absent out
+}
+
+test_what_libfuzzer_cannot_run() {
+    refuses 1 "libFuzzer needs a harness" finecov fuzz -o out --fuzzer libfuzzer "$FIXTURES/bugs.c"
+    echo 'int LLVMFuzzerTestOneInput(char *data, long size) { if (size == 0) __builtin_trap(); return 0; }' >empty.c
+    refuses 1 "the harness fails on the empty input" finecov fuzz -o out --fuzzer libfuzzer empty.c
+    same "failure 0" "$(summary '.ended_by, .bugs[].size')"
+}
+
+run_tests "$@"

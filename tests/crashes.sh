@@ -1,0 +1,88 @@
+#!/usr/bin/env bash
+# What finecov fuzz does with crashes. Seeds bring them, so that no test waits for luck.
+# shellcheck source=tests/campaign_lib.sh
+. "$(dirname "$0")/campaign_lib.sh"
+
+QUICK=(-i seeds --time 1s --no-cmplog --criteria dc)
+
+# bugs CLASS: a line for each, with its kind, function, number of inputs and smallest input.
+bugs() {
+    jq -r --arg class "$1" '.bugs[] | select(.class == $class) | "\(.kind) \(.stack[0] // "-" | split(" ")[0]) \(.inputs) \(.input)"' \
+        out/summary.json | while read -r kind function count input; do
+        echo "$kind $function $count $(<"out/$input")"
+    done | sort
+}
+
+test_crashes_are_grouped_and_each_group_reproduces() {
+    seeds fine 'null and more' null1 'null too' '<b>!' deep deep12 deep1234 past
+    cp "$FIXTURES/bugs.c" "my <i>bugs.c"
+    refuses 3 "3 distinct bugs were found" finecov fuzz -o "it's out" "${QUICK[@]}" --fail-on-crash --args "-x 'a b' @@" my*.c
+    contains "seeds that crash, now in crashes/: 7" refused.err
+    ln -s "it's out" out
+    same $'ABRT main 1 <b>!\nSEGV peek 3 null1\nstack-overflow recursion 3 deep' "$(bugs crash | sed -E 's/p[io]ng/recursion/')"
+    same "peek my <i>bugs.c:20" "$(summary '.bugs[] | select(.kind == "SEGV") | .stack[0]')"
+    same "" "$(bugs silent)"
+    for id in $(summary '.bugs[].id'); do
+        if (cd / && "$OLDPWD/out/bugs/$id/reproduce") 2>report; then fail "$id does not reproduce"; fi
+        contains "SUMMARY: AddressSanitizer: $(summary ".bugs[] | select(.id == \"$id\") | .kind")" report
+        contains "bugs/$id/reproduce" refused.out
+        contains "../bugs/$id/input" out/report/index.html
+    done
+    contains "hash(&#34;&#60;b&#62;!&#34;)" out/report/index.html
+    lacks "<i>" out/report/index.html
+}
+
+test_a_fixed_bug_goes_and_its_input_stays() {
+    seeds fine null
+    cp "$FIXTURES/bugs.c" .
+    fuzz "${QUICK[@]}" bugs.c
+    same "SEGV peek 1 null" "$(bugs crash)"
+    contains "program < " out/bugs/*/reproduce
+    sed -i 's/peek(NULL, (long)length)/0/' bugs.c
+    fuzz "${QUICK[@]}" --fail-on-crash bugs.c
+    same "1 0" "$(summary '.unreproduced, (.bugs | length)')"
+    same "" "$(ls out/bugs)"
+    same null "$(cat out/crashes/*)"
+}
+
+test_sanitizers_find_silent_faults_in_the_corpus() {
+    seeds fine past 'past again' over
+    fuzz "${QUICK[@]}" --sanitize address,undefined --fuzzer-args '-E 1' "$FIXTURES/bugs.c"
+    same $'heap-buffer-overflow peek past\nsigned-integer-overflow main over' "$(bugs silent | cut -d' ' -f1,2,4)"
+    same "" "$(bugs crash)"
+    contains "silent faults:" said
+}
+
+test_a_read_past_the_input_of_a_harness_is_seen() {
+    seeds fine
+    echo 'int LLVMFuzzerTestOneInput(volatile char *data, long size) { if (size == 4) data[4]; return 0; }' >past.c
+    fuzz "${QUICK[@]}" --sanitize address past.c
+    same "heap-buffer-overflow 4" "$(summary '.bugs[] | .kind, .size')"
+}
+
+test_a_crash_that_needs_labels_is_reported_apart() {
+    seeds fine path
+    fuzz "${QUICK[@]}" --strategy all "$FIXTURES/bugs.c"
+    same "ABRT - 1 path" "$(bugs labelled)"
+    same "" "$(bugs crash)"
+    contains "crashes that need the labelled build" said
+    if out/bugs/*/reproduce; then fail "it does not reproduce"; fi
+}
+
+test_a_crash_that_needs_earlier_inputs_is_pointed_out() {
+    echo 'int LLVMFuzzerTestOneInput(void) { static int runs; if (++runs == 300) __builtin_trap(); return 0; }' >state.c
+    start_campaign --no-cmplog --criteria fc state.c
+    await compgen -G 'out/crashes/*'
+    press_ctrl_c
+    contains "of the crashes did not happen again when run alone" said
+}
+
+test_without_asan_the_plain_build_serves() {
+    seeds fine null
+    printf '#ifdef __SANITIZE_ADDRESS__\n#error no\n#elif __has_feature(address_sanitizer)\n#error no ASan\n#endif\n' >no_asan.h
+    fuzz "${QUICK[@]}" "$FIXTURES/bugs.c" -- -include no_asan.h
+    contains "crashes are replayed without that build" told
+    same "SEGV - 1 null" "$(bugs crash)"
+}
+
+run_tests "$@"

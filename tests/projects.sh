@@ -1,0 +1,126 @@
+#!/usr/bin/env bash
+# finecov fuzz on projects with builds of their own.
+# shellcheck source=tests/campaign_lib.sh
+. "$(dirname "$0")/campaign_lib.sh"
+
+QUICK=(--time 1s --no-cmplog --criteria mcc --source project)
+
+# A library and a program, which reads a file of the project as well as its input.
+make_project() {
+    mkdir -p project/lib
+    cp "$FIXTURES/hidden_label.c" project/lib/door.c
+    cat >project/main.c <<'END'
+#include <stdio.h>
+#include <stdlib.h>
+int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size);
+int main(int argc, char **argv)
+{
+    unsigned char data[8];
+    if (!fopen("main.c", "r") || !getenv("WORD") || argc != 3)
+        abort();
+    return LLVMFuzzerTestOneInput(data, fread(data, 1, sizeof data, fopen(argv[2], "r")));
+}
+END
+    printf 'CC = gcc\ntool: main.o lib/door.o\n\tgcc -o tool main.o lib/door.o\n\tdate >link/built\n' >project/Makefile
+    ln -s "$PWD/project/lib" project/link
+}
+
+state_of() {
+    find "$@" -path project/out -prune -o -mindepth 1 -printf '%p %s %T@\n' | sort
+}
+
+test_a_built_tree_that_ignores_cc_is_fuzzed_and_left_alone() {
+    make_project
+    make -sC project
+    for number in $(seq 100); do seeds "open$number"; done
+    state_of project seeds >before
+    ln -s project/out out
+    mkdir project/out
+    start_campaign -i seeds --source project --criteria mcc --build make --run "WORD='a b' ./tool -d @@"
+    await has_hidden_label
+    press_ctrl_c
+    same "frontier 0" "$(summary '.rounds[].build, .crashes')" "a mature corpus starts at the frontier"
+    same "lib/door.c" "$(covered "$HIDDEN" .file)"
+    same "frontier1 frontier1-cmplog measure snapshot" "$(cd out/work/builds && echo *)"
+    same "$(<before)" "$(state_of project seeds)"
+    lacks warning told
+}
+
+test_cmake_with_a_shared_library_and_an_old_build_folder() {
+    make_project
+    cat >project/CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.13)
+project(tool C)
+add_library(door SHARED lib/door.c)
+add_executable(tool main.c)
+target_link_libraries(tool door)
+END
+    cmake -S project -B project/build >/dev/null
+    seeds open0
+    fuzz -i seeds "${QUICK[@]}" --build 'cmake -B build && cmake --build build' --run 'WORD=1 build/tool -d @@'
+    same "lib/door.c main.c" "$(finecov report --json out/coverage.db | jq -r '.labels[].file' | uniq | xargs)"
+    same "0 true" "$(summary '.crashes, .executions > 0')"
+}
+
+# The command is that of docs/guides.md.
+oss_fuzz_script() {
+    make_project
+    cat >project/build.sh <<'END'
+$CC $CFLAGS -c $SRC/lib/door.c -o door.o
+$CXX $CXXFLAGS door.o $LIB_FUZZING_ENGINE -o $OUT/door_fuzzer
+END
+    seeds open0
+    # shellcheck disable=SC2016 # for the build's shell
+    start_campaign -i seeds --source project --strategy all --criteria mcc --fuzzer "$1" \
+        --build 'SRC=$PWD OUT=$PWD WORK=$PWD CFLAGS= CXXFLAGS= bash -eu build.sh' --run ./door_fuzzer
+    await has_hidden_label
+    press_ctrl_c
+}
+
+test_an_oss_fuzz_script_under_libfuzzer() {
+    oss_fuzz_script libfuzzer
+}
+
+test_an_oss_fuzz_script_under_afl() {
+    oss_fuzz_script afl
+}
+
+test_a_failed_rebuild_leaves_the_last_good_build() {
+    make_project
+    for number in $(seq 100); do seeds "open$number"; done
+    # shellcheck disable=SC2016 # for the build's shell
+    fuzz -i seeds "${QUICK[@]}" --build 'case $PWD in */frontier1/*) echo "out of luck"; exit 7; esac; make' --run 'WORD=1 ./tool -d @@'
+    contains "the frontier1 build fails with status 7" told
+    contains "out of luck" told
+    contains "the campaign goes on with the plain build" told
+    same "plain true" "$(summary '.rounds[].build, .executions > 0')"
+}
+
+test_ctrl_c_stops_a_build_and_all_that_it_started() {
+    make_project
+    start_campaign --source project --build "setsid sh -c 'sleep 300; : $PWD/out' & touch started; sleep 300" --run ./tool
+    await test -e out/work/builds/measure/source/started
+    kill -INT -- "-$campaign"
+    wait "$campaign" || (($? == 130)) || fail "it did not end by the signal"
+    nothing_runs || fail "the build runs on"
+}
+
+test_mistakes_in_projects_are_explained() {
+    make_project
+    local command=(finecov fuzz -o out "${QUICK[@]}")
+    refuses 2 "--run is missing" "${command[@]}" --build make
+    refuses 2 "put each of the commands" "${command[@]}" --build make tool --run ./tool
+    refuses 2 "no shell runs it" "${command[@]}" --build make --run './tool < @@'
+    refuses 2 "a program below --source" "${command[@]}" --build make --run /bin/true
+    refuses 2 "would not build in a copy" "${command[@]}" --build "make -C $PWD/project" --run ./tool
+    refuses 1 "there is no folder nowhere" "${command[@]}" --source nowhere --build make --run ./tool
+    absent out
+    refuses 1 "the measure build fails with status 3" "${command[@]}" --build 'seq 1000; exit 3' --run ./tool
+    same "999 1000" "$(tail -n 3 refused.err | head -n 2 | xargs)"
+    lacks " 900" refused.err
+    refuses 1 "the build made no program" "${command[@]}" --build make --run ./other
+    refuses 1 "--disable-shared" "${command[@]}" --build 'echo : >tool; chmod +x tool' --run ./tool
+    refuses 1 "compiled no C file through finecov" "${command[@]}" --build '/usr/bin/gcc main.c lib/door.c -o tool' --run ./tool
+}
+
+run_tests "$@"
