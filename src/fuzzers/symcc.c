@@ -16,13 +16,13 @@ static bool choose_toolchain(struct arena *arena, enum use use, const char *fold
     return true;
 }
 
-/* The helper repeats AFL++'s command under afl-showmap, where a harness needs a file. */
-static string_list with_file(struct arena *arena, const struct fuzzing *fuzzing, string_list command)
+static string_list with_argument(struct arena *arena, const struct fuzzing *fuzzing, string_list command,
+                                 const char *for_harness)
 {
     string_list words = {0};
     strings_add_all(arena, &words, command);
     if (fuzzing->is_harness)
-        strings_add(arena, &words, "@@");
+        strings_add(arena, &words, for_harness);
     return words;
 }
 
@@ -34,14 +34,15 @@ static bool describe(struct arena *arena, const struct fuzzing *fuzzing, const s
     with_helper.instance_count++;
     struct instance without_cmplog = *instance;
     without_cmplog.companion = NULL;
-    without_cmplog.command = with_file(arena, fuzzing, instance->command);
+    /* The helper repeats this command under afl-showmap, where a harness has to be told to read stdin. */
+    without_cmplog.command = with_argument(arena, fuzzing, instance->command, "-");
     return afl_describe(arena, &with_helper, &without_cmplog, process, error);
 }
 
 static string_list describe_helper(struct arena *arena, const struct fuzzing *fuzzing,
                                    const struct instance *instance)
 {
-    string_list words = {0}, command = with_file(arena, fuzzing, instance->command);
+    string_list words = {0}, command = with_argument(arena, fuzzing, instance->command, "@@");
     if (!file_has(string_format(arena, "%s/%s/fuzzer_stats", fuzzing->folder, instance->name),
                   "command_line"))
         return words;
