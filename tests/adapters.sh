@@ -95,7 +95,10 @@ test_afl_instances_share() {
 }
 
 test_libfuzzer_instances_share() {
-    shares_finds libfuzzer pgrep -f "builds/plain/program .* $PWD/out/work/rounds/1.libfuzzer/corpus"
+    shares_finds libfuzzer true
+    for instance in all-1 plain-2; do
+        contains "files found in $PWD/out/work/rounds/1.libfuzzer/corpus" out/work/rounds/1.libfuzzer.$instance.log
+    done
 }
 
 test_honggfuzz_instances_share() {

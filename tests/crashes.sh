@@ -32,6 +32,36 @@ test_crashes_are_grouped_and_each_group_reproduces() {
     lacks "<i>" out/report/index.html
 }
 
+test_faults_neither_hide_nor_merge_with_each_other() {
+    cat >many.c <<'END'
+#include <stdio.h>
+#include <stdlib.h>
+int main(void)
+{
+    volatile char *volatile block = malloc(8);
+    int sum = 0;
+    block[8];
+    for (int byte = getchar(); byte != EOF; byte = getchar())
+        sum = sum * 31 + byte;
+    if (sum == 'a' * 961 + 'a' * 31 + 'a')
+        abort();
+    if (sum < 0)
+        puts("");
+    if (sum == 'b' * 961 + 'b' * 31 + 'b')
+        abort();
+    while (sum == 'c' * 961 + 'c' * 31 + 'c')
+        (void)*block, block += 4104;
+    return 0;
+}
+END
+    mkdir -p old/crashes
+    for text in aaa bbb ccc; do printf $text >old/crashes/$text; done
+    seeds fine
+    fuzz "${QUICK[@]}" -i old --fuzzer-args '-E 1' many.c
+    same "crash:11 crash:15 crash:17 silent:7" "$(jq -r '.bugs[] | .class + (.stack[0] | ltrimstr("main many.c"))' out/summary.json | sort | xargs)"
+    "out/bugs/$(summary '.bugs[] | select(.stack[0] == "main many.c:15") | .id')/reproduce" 2>&1 | grep -a ' in main .*many.c:15' || ((PIPESTATUS[1] == 0))
+}
+
 test_a_fixed_bug_goes_and_its_input_stays() {
     seeds fine null
     cp "$FIXTURES/bugs.c" .

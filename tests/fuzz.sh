@@ -110,11 +110,11 @@ fills_the_disk() {
     mount -t tmpfs -o size=80m none out
     start_campaign --no-cmplog --strategy all "$FIXTURES/every_label.c"
     await has_inputs 2
+    ls out/corpus >before
     if cat /dev/zero >out/.ballast 2>/dev/null; then fail "the disk has no end"; fi
     if wait "$campaign"; then fail "it went on"; fi
     nothing_runs || fail "the fuzzer runs on"
     grep -qE 'the disk of out is nearly full|No space left' told || fail "$(<told)"
-    ls out/corpus >before
     rm out/.ballast
     fuzz --time 1s --no-cmplog "$FIXTURES/every_label.c"
     same "" "$(cd out/corpus && printf '%s\n' * | comm -13 - ../../before)" "lost inputs"

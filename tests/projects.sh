@@ -21,7 +21,8 @@ int main(int argc, char **argv)
     return LLVMFuzzerTestOneInput(data, fread(data, 1, sizeof data, fopen(argv[2], "r")));
 }
 END
-    printf 'CC = gcc\ntool: main.o lib/door.o\n\tgcc -o tool main.o lib/door.o\n\tdate >link/built\n' >project/Makefile
+    printf '%s\n' 'CC = gcc' 'tool: main.o door.a; gcc -o tool main.o door.a && date >link/built' \
+        'door.a: lib/door.c; gcc -c lib/door.c && ar rc door.a door.o' >project/Makefile
     ln -s "$PWD/project/lib" project/link
 }
 
@@ -56,8 +57,10 @@ add_executable(tool main.c)
 target_link_libraries(tool door)
 END
     cmake -S project -B project/build >/dev/null
+    cmake -S project -B project >/dev/null
+    refuses 1 "no makefile found" finecov fuzz -o out "${QUICK[@]}" --build make --run ./tool
     seeds open0
-    fuzz -i seeds "${QUICK[@]}" --build 'cmake -B build && cmake --build build' --run 'WORD=1 build/tool -d @@'
+    fuzz -i seeds "${QUICK[@]}" --build 'cmake -B build && cmake --build build' --run 'WORD=1 ASAN_OPTIONS=detect_leaks=0 build/tool -d @@'
     same "lib/door.c main.c" "$(finecov report --json out/coverage.db | jq -r '.labels[].file' | uniq | xargs)"
     same "0 true" "$(summary '.crashes, .executions > 0')"
 }
@@ -66,7 +69,9 @@ END
 oss_fuzz_script() {
     make_project
     cat >project/build.sh <<'END'
-$CC $CFLAGS -c $SRC/lib/door.c -o door.o
+$CC -v
+$CC $CFLAGS -Werror -fPIC -c $SRC/lib/door.c -o door.o
+$CC -shared -Wl,--no-undefined door.o -o libdoor.so
 $CXX $CXXFLAGS door.o $LIB_FUZZING_ENGINE -o $OUT/door_fuzzer
 END
     seeds open0
@@ -89,6 +94,17 @@ test_a_failed_rebuild_leaves_the_last_good_build() {
     make_project
     for number in $(seq 100); do seeds "open$number"; done
     # shellcheck disable=SC2016 # for the build's shell
+    start_campaign -i seeds "${QUICK[@]}" --time 100s --build 'case $PWD in */frontier2/*) exit 7; esac; make' --run 'WORD=1 ./tool -d @@'
+    await grep "the campaign goes on with the frontier1 build" told
+    await test -e out/work/rounds/2.afl/frontier1-1/fuzzer_stats
+    press_ctrl_c
+    same "frontier frontier true" "$(summary '.rounds[].build, .rounds[1].executions > 0')"
+}
+
+test_a_failed_first_rebuild_leaves_the_plain_build() {
+    make_project
+    for number in $(seq 100); do seeds "open$number"; done
+    # shellcheck disable=SC2016 # for the build's shell
     fuzz -i seeds "${QUICK[@]}" --build 'case $PWD in */frontier1/*) echo "out of luck"; exit 7; esac; make' --run 'WORD=1 ./tool -d @@'
     contains "the frontier1 build fails with status 7" told
     contains "out of luck" told
@@ -101,7 +117,7 @@ test_ctrl_c_stops_a_build_and_all_that_it_started() {
     start_campaign --source project --build "setsid sh -c 'sleep 300; : $PWD/out' & touch started; sleep 300" --run ./tool
     await test -e out/work/builds/measure/source/started
     kill -INT -- "-$campaign"
-    wait "$campaign" || (($? == 130)) || fail "it did not end by the signal"
+    wait "$campaign" && fail "status 0"
     nothing_runs || fail "the build runs on"
 }
 
@@ -113,11 +129,17 @@ test_mistakes_in_projects_are_explained() {
     refuses 2 "no shell runs it" "${command[@]}" --build make --run './tool < @@'
     refuses 2 "a program below --source" "${command[@]}" --build make --run /bin/true
     refuses 2 "would not build in a copy" "${command[@]}" --build "make -C $PWD/project" --run ./tool
+    refuses 2 "runs in a copy of that" "${command[@]}" --build make --run "LD_LIBRARY_PATH=$PWD/project/lib ./tool"
     refuses 1 "there is no folder nowhere" "${command[@]}" --source nowhere --build make --run ./tool
     absent out
     refuses 1 "the measure build fails with status 3" "${command[@]}" --build 'seq 1000; exit 3' --run ./tool
     same "999 1000" "$(tail -n 3 refused.err | head -n 2 | xargs)"
     lacks " 900" refused.err
+    mkdir elsewhere
+    touch elsewhere/tool
+    ln -s ../elsewhere project/away
+    refuses 1 "which all builds would share" "${command[@]}" --build make --run away/tool
+    same tool "$(ls elsewhere)"
     refuses 1 "the build made no program" "${command[@]}" --build make --run ./other
     refuses 1 "--disable-shared" "${command[@]}" --build 'echo : >tool; chmod +x tool' --run ./tool
     refuses 1 "compiled no C file through finecov" "${command[@]}" --build '/usr/bin/gcc main.c lib/door.c -o tool' --run ./tool

@@ -48,17 +48,18 @@ static struct round_record *last_round(const struct run *run)
 
 static void note_harvest(struct run *run, int64_t cost_ms)
 {
+    run->schedule.backlog_ms = run->harvest.backlog_ms;
     schedule_note(&run->schedule,
                   (struct sample){now_ms(run), run->harvest.covered, run->harvest.counts[FINDING_INPUT]},
                   cost_ms);
 }
 
-static bool gather(struct run *run, bool is_thorough, struct error *error)
+static bool gather(struct run *run, enum thoroughness thoroughness, struct error *error)
 {
     int64_t spent_ms = run->harvest.spent_ms, start_ms = clock_ms();
     bool is_done = !run->round.arena || round_collect(&run->round, error);
     run->harvest.spent_ms += clock_ms() - start_ms;
-    is_done = is_done && harvest_run(&run->harvest, is_thorough, error);
+    is_done = is_done && harvest_run(&run->harvest, thoroughness, error);
     note_harvest(run, run->harvest.spent_ms - spent_ms);
     return is_done;
 }
@@ -105,7 +106,7 @@ static bool watch_round(struct run *run, bool *goes_on)
             return true;
         }
         if (now_ms(run) >= schedule_next_harvest_ms(&run->schedule)) {
-            if (!gather(run, false, run->error))
+            if (!gather(run, HARVEST_QUICK, run->error))
                 return false;
             *goes_on = schedule_wants_rebuild(&run->schedule, run->builds.spent_ms + run->harvest.spent_ms);
             if (now_ms(run) > run->schedule.first_round_ms + PATIENCE_MS)
@@ -117,10 +118,10 @@ static bool watch_round(struct run *run, bool *goes_on)
 }
 
 /* Can run again after an interrupt. */
-static bool end_round(struct run *run, struct error *error)
+static bool end_round(struct run *run, enum thoroughness thoroughness, struct error *error)
 {
     if (!run->round.arena)
-        return gather(run, true, error);
+        return gather(run, thoroughness, error);
     struct round_record *record = last_round(run);
     round_stop(&run->round);
     record->end_ms = now_ms(run);
@@ -128,7 +129,7 @@ static bool end_round(struct run *run, struct error *error)
     bool is_collected = round_collect(&run->round, error);
     round_free(&run->round, is_collected);
     run->harvest.spent_ms += now_ms(run) - record->end_ms;
-    bool is_done = is_collected && gather(run, true, error);
+    bool is_done = is_collected && gather(run, thoroughness, error);
     record->covered = run->harvest.covered;
     record->corpus = run->harvest.counts[FINDING_INPUT];
     return is_done;
@@ -191,7 +192,7 @@ static bool run_rounds(struct run *run)
     note_harvest(run, run->harvest.spent_ms);
     for (bool goes_on = true; goes_on; is_plain = false)
         if (!start_round(run, is_plain) || !watch_round(run, &goes_on) ||
-            (goes_on && !end_round(run, run->error)))
+            (goes_on && !end_round(run, HARVEST_CRASHES, run->error)))
             return false;
     if (strategy == STRATEGY_FRONTIER && run->builds.labelled_count == 0 &&
         run->outcome.ending == ENDING_TIME)
@@ -217,7 +218,10 @@ static bool finish(struct run *run, bool is_well)
         is_well = true;
     }
     struct error later;
-    bool is_complete = end_round(run, is_well ? run->error : &later);
+    if (run->harvest.backlog_ms > PATIENCE_MS)
+        status_note("replaying under sanitizers, for about %lld s more",
+                    (long long)run->harvest.backlog_ms / 1000);
+    bool is_complete = end_round(run, HARVEST_ALL, is_well ? run->error : &later);
     is_well &= is_complete;
     run->outcome.ending = is_well || interrupt_is_pending() ? run->outcome.ending : ENDING_FAILURE;
     if (is_well && run->outcome.rounds.count > 0 && run->outcome.ending != ENDING_INTERRUPT)
@@ -227,12 +231,19 @@ static bool finish(struct run *run, bool is_well)
     return outcome_report(&run->outcome, &run->harvest, is_well ? run->error : &later) && is_well;
 }
 
+/* What a fuzzer has sorted stays sorted. Its crashes may need a sanitizer, and to know its hangs again would
+ * take a timeout for each. */
 static bool import_seeds(struct run *run, string_list seeds)
 {
-    LIST_EACH (path, seeds)
-        if (!campaign_folder_keep(run->arena, &run->folder, FINDING_INPUT, *path, false, &(struct kept){0},
+    LIST_EACH (path, seeds) {
+        const char *parent = path_name(path_folder(run->arena, *path));
+        enum finding finding = string_equals(parent, "hangs")     ? FINDING_HANG
+                               : string_equals(parent, "crashes") ? FINDING_CRASH
+                                                                  : FINDING_INPUT;
+        if (!campaign_folder_keep(run->arena, &run->folder, finding, *path, false, &(struct kept){0},
                                   run->error))
             return false;
+    }
     return true;
 }
 

@@ -46,20 +46,29 @@ static bool triage_folder(struct harvest *harvest, struct arena *scratch, enum f
     string_list paths = {0};
     if (!corpus_add(scratch, folder_of(harvest)->findings[finding], &paths, error))
         return false;
-    for (size_t i = 0; i < paths.count && clock_ms() < deadline_ms; i++) {
+    size_t left = 0;
+    for (size_t i = 0; i < paths.count; i++) {
         const char *path = paths.items[i];
         size_t known = harvest->triage.bugs.list.count;
         bool is_spare = false;
         if (has(&harvest->triaged, path))
             continue;
+        int64_t start_ms = clock_ms(), built_ms = harvest->builds->spent_ms;
+        if (start_ms >= deadline_ms) {
+            left++;
+            continue;
+        }
         if (!triage_add(&harvest->triage, path, finding == FINDING_CRASH, &is_spare, error))
             return false;
+        harvest->triage_ms += clock_ms() - start_ms - (harvest->builds->spent_ms - built_ms);
+        harvest->triage_count++;
         announce(harvest, known);
         if (is_spare && !has(&harvest->inherited, path) && !has(&harvest->measured, path))
             unlink(path);
         else
             map_add(&harvest->triaged, path);
     }
+    harvest->backlog_ms += (int64_t)left * harvest->triage_ms / ((int64_t)harvest->triage_count + 1);
     return true;
 }
 
@@ -121,7 +130,8 @@ static bool list_inputs(const struct harvest *harvest, struct arena *scratch, st
         !corpus_add(scratch, folder_of(harvest)->findings[FINDING_CRASH], &crashes, error))
         return false;
     LIST_EACH (path, crashes)
-        if (has(&harvest->triaged, *path) || has(&harvest->inherited, *path))
+        if ((has(&harvest->triaged, *path) || has(&harvest->inherited, *path)) &&
+            !file_exists(path_join(scratch, folder_of(harvest)->findings[FINDING_INPUT], path_name(*path))))
             strings_add(scratch, inputs, *path);
     return true;
 }
@@ -171,32 +181,42 @@ static bool count(struct harvest *harvest, struct arena *scratch, struct error *
     return true;
 }
 
+struct deadlines {
+    int64_t crashes_ms, corpus_ms;
+};
+
 /* Measuring may find more crashes, among the inputs that the fuzzer took for good. */
-static bool run_steps(struct harvest *harvest, struct arena *scratch, int64_t deadline_ms,
+static bool run_steps(struct harvest *harvest, struct arena *scratch, struct deadlines deadlines,
                       struct error *error)
 {
-    return triage_folder(harvest, scratch, FINDING_CRASH, deadline_ms, error) &&
-           measure(harvest, scratch, error) &&
-           triage_folder(harvest, scratch, FINDING_CRASH, deadline_ms, error) &&
+    if (!triage_folder(harvest, scratch, FINDING_CRASH, deadlines.crashes_ms, error) ||
+        !measure(harvest, scratch, error))
+        return false;
+    harvest->backlog_ms = 0;
+    return triage_folder(harvest, scratch, FINDING_CRASH, deadlines.crashes_ms, error) &&
            (!campaign_of(harvest)->sanitizers ||
-            triage_folder(harvest, scratch, FINDING_INPUT, deadline_ms, error));
+            triage_folder(harvest, scratch, FINDING_INPUT, deadlines.corpus_ms, error));
 }
 
-static bool run_until(struct harvest *harvest, int64_t deadline_ms, struct error *error)
+static bool run_until(struct harvest *harvest, struct deadlines deadlines, struct error *error)
 {
     struct arena *scratch = arena_new();
     int64_t start_ms = clock_ms() - harvest->builds->spent_ms;
     struct error ignored;
-    bool is_done = run_steps(harvest, scratch, deadline_ms, error);
+    bool is_done = run_steps(harvest, scratch, deadlines, error);
     is_done &= count(harvest, scratch, is_done ? error : &ignored);
     harvest->spent_ms += clock_ms() - harvest->builds->spent_ms - start_ms;
     arena_free(scratch);
     return is_done;
 }
 
-bool harvest_run(struct harvest *harvest, bool is_thorough, struct error *error)
+bool harvest_run(struct harvest *harvest, enum thoroughness thoroughness, struct error *error)
 {
-    return run_until(harvest, is_thorough ? INT64_MAX : clock_ms() + SLICE_MS, error);
+    int64_t soon_ms = clock_ms() + SLICE_MS;
+    return run_until(harvest,
+                     (struct deadlines){thoroughness == HARVEST_QUICK ? soon_ms : INT64_MAX,
+                                        thoroughness == HARVEST_ALL ? INT64_MAX : soon_ms},
+                     error);
 }
 
 static bool has_seed(const struct harvest *harvest)
@@ -216,7 +236,7 @@ static bool add_own_seed(struct harvest *harvest, struct error *error)
         "there is no seed to start from, so the fuzzer gets one line of text; real inputs in -i do better");
     if (!file_write(path, seed, sizeof seed - 1, error) ||
         !campaign_folder_keep(arena, folder, FINDING_INPUT, path, false, &(struct kept){0}, error) ||
-        !run_until(harvest, 0, error))
+        !run_until(harvest, (struct deadlines){0}, error))
         return false;
     return has_seed(harvest) || FAIL(error,
                                      "the program crashes or times out on every seed, and on a line of text\n"
@@ -248,5 +268,6 @@ bool harvest_start(struct harvest *harvest, struct builds *builds, struct error 
         return false;
     LIST_EACH (path, crashes)
         map_add(&harvest->inherited, *path);
-    return run_until(harvest, 0, error) && (has_seed(harvest) || add_own_seed(harvest, error));
+    return run_until(harvest, (struct deadlines){0}, error) &&
+           (has_seed(harvest) || add_own_seed(harvest, error));
 }

@@ -11,16 +11,21 @@ struct harvest {
     struct map inherited;         /* crashes that were there at the start */
     size_t counts[FINDING_COUNT];
     size_t covered, feasible;
-    bool has_coverage; /* the coverage file is of this campaign's build */
-    bool is_uniform;   /* all inputs reach the same code and cover the same labels */
-    int64_t spent_ms;  /* not counting builds */
+    bool has_coverage;  /* the coverage file is of this campaign's build */
+    bool is_uniform;    /* all inputs reach the same code and cover the same labels */
+    int64_t spent_ms;   /* not counting builds */
+    int64_t backlog_ms; /* what is left for later should take */
+    int64_t triage_ms;
+    size_t triage_count;
 };
 
 /* Measures what the folder holds, and sees to it that there is a seed. */
 bool harvest_start(struct harvest *harvest, struct builds *builds, struct error *error);
 
-/* Unless it `is_thorough`, it may leave some crashes for the next time. After an interrupt it can run again.
- */
-bool harvest_run(struct harvest *harvest, bool is_thorough, struct error *error);
+/* How much of the replaying under sanitizers is done now, and not left for later. */
+enum thoroughness { HARVEST_QUICK, HARVEST_CRASHES, HARVEST_ALL };
+
+/* After an interrupt it can run again. */
+bool harvest_run(struct harvest *harvest, enum thoroughness thoroughness, struct error *error);
 
 #endif

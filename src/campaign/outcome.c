@@ -99,10 +99,10 @@ static void print_bugs(struct arena *arena, const struct bugs *bugs, const char 
                                          QUOTING_SHELL));
     }
     if (bugs->unreproduced > 0)
-        printf(
-            "\n%zu of the crashes did not happen again when run alone: they are fixed, or need what earlier "
-            "inputs left in memory\n",
-            bugs->unreproduced);
+        printf("\n%zu of the crashes did not happen again when run alone: they are fixed, made a harness "
+               "call exit, "
+               "or need what earlier inputs left in memory\n",
+               bugs->unreproduced);
 }
 
 static void print_summary(const struct outcome *outcome, const struct harvest *harvest,

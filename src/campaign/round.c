@@ -220,15 +220,17 @@ static bool recover(struct round *round, struct member *member, const char *log,
         !collect(round, FINDING_CRASH, true, &has_lost_seed, error) ||
         !collect(round, FINDING_HANG, true, &has_lost_seed, error))
         return false;
-    if (has_lost_seed)
-        return true;
-    member->recent_failures = clock_ms() - member->start_ms > HEALTHY_MS ? 1 : member->recent_failures + 1;
-    if (member->recent_failures > MOST_RETRIES)
-        return explain(round, log, exit_code, error);
-    status_note("warning: %s stopped with status %d, and is started again; see %s", fuzzer_of(round)->title,
-                exit_code, log);
+    if (!has_lost_seed) {
+        member->recent_failures =
+            clock_ms() - member->start_ms > HEALTHY_MS ? 1 : member->recent_failures + 1;
+        if (member->recent_failures > MOST_RETRIES)
+            return explain(round, log, exit_code, error);
+        status_note("warning: %s stopped with status %d, and is started again; see %s",
+                    fuzzer_of(round)->title, exit_code, log);
+        member->instance.has_failed = true;
+    }
+    /* Under its old name it would clear its folder. */
     member->failures++;
-    member->instance.has_failed = true;
     name_member(round, member);
     return true;
 }

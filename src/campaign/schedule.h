@@ -14,11 +14,12 @@ struct sample {
     size_t covered, inputs;
 };
 
-/* The caller sets the first three. */
+/* The caller sets the first four. */
 struct schedule {
     struct arena *arena;
     int64_t total_ms;
     bool rebuilds;
+    int64_t backlog_ms; /* replays that must be made before the end */
 
     int64_t first_round_ms, round_start_ms, round_ms;
     int64_t rebuild_ms, harvest_ms; /* what the next of each should cost */

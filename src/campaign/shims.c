@@ -30,10 +30,19 @@ static const char *for_cxx(struct arena *arena, const char *word)
     return word;
 }
 
-static const char *script_of(struct arena *arena, string_list compiler, bool is_cxx, string_list environment)
+/* A shared library gets the runtimes of the fuzzer and of the sanitizers from the program. */
+static const char allow_undefined[] =
+    "case \" $* \" in *\" -Wl,--no-undefined \"* | *\" -Wl,-z,defs \"*)\n"
+    "    for word; do\n"
+    "        shift\n"
+    "        case $word in -Wl,--no-undefined | -Wl,-z,defs) ;; *) set -- \"$@\" \"$word\" ;; esac\n"
+    "    done\n"
+    "esac\n";
+
+static const char *script_of(struct arena *arena, const struct shims *shims, bool is_cxx)
 {
     struct text command = {.arena = arena}, script = {.arena = arena};
-    LIST_EACH (word, compiler)
+    LIST_EACH (word, shims->compiler)
         text_add_format(&command, "%s ",
                         words_quote(arena, is_cxx ? for_cxx(arena, *word) : *word, QUOTING_SHELL));
     /* The real compiler may run `clang` or `gcc`, and must not find these scripts. */
@@ -41,7 +50,7 @@ static const char *script_of(struct arena *arena, string_list compiler, bool is_
     STRINGS_ADD(arena, &variables,
                 string_format(arena, "PATH=%s", getenv("PATH") ? getenv("PATH") : "/bin:/usr/bin"),
                 string_format(arena, "FINECOV_CC=%s", text_string(&command)));
-    strings_add_all(arena, &variables, environment);
+    strings_add_all(arena, &variables, shims->environment);
     text_add(&script, "#!/bin/sh\n");
     LIST_EACH (variable, variables) {
         if (strchr(*variable, '='))
@@ -49,6 +58,13 @@ static const char *script_of(struct arena *arena, string_list compiler, bool is_
         else
             text_add_format(&script, "unset %s\n", *variable);
     }
+    text_add(&script, allow_undefined);
+    if (shims->linked)
+        text_add_format(&script,
+                        "case \" $* \" in *\" -\"[cESM]\" \"* | *\" -MM \"* | *\" -fsyntax-only \"* | "
+                        "*-header\" \"* | \" -v \" | \"  \") ;;\n"
+                        "*) set -- \"$@\" -Xlinker %s\nesac\n",
+                        words_quote(arena, shims->linked, QUOTING_SHELL));
     text_add_format(&script, "exec %s \"$@\"\n",
                     words_quote(arena, path_of_sibling(arena, "finecov-cc"), QUOTING_SHELL));
     return text_string(&script);
@@ -63,11 +79,9 @@ static bool write_script(struct arena *arena, const char *folder, const char *na
     return is_written;
 }
 
-bool shims_write(struct arena *arena, const char *folder, string_list compiler, string_list environment,
-                 struct error *error)
+bool shims_write(struct arena *arena, const char *folder, const struct shims *shims, struct error *error)
 {
-    const char *c = script_of(arena, compiler, false, environment),
-               *cxx = script_of(arena, compiler, true, environment);
+    const char *c = script_of(arena, shims, false), *cxx = script_of(arena, shims, true);
     bool is_written = folder_create(folder, error) && write_script(arena, folder, "finecov-cc", c, error);
     for (size_t i = 0; i < COUNT_OF(names) && is_written; i++)
         is_written = write_script(arena, folder, names[i], strstr(names[i], "++") ? cxx : c, error);

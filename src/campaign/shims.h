@@ -6,9 +6,13 @@
 #include "base/error.h"
 #include "base/list.h"
 
-/* Among the scripts are `cc` and `c++`. `compiler` is the real C compiler with its flags. In `environment`,
- * NAME=VALUE sets and NAME alone removes. */
-bool shims_write(struct arena *arena, const char *folder, string_list compiler, string_list environment,
-                 struct error *error);
+struct shims {
+    string_list compiler;    /* the real C compiler, with its flags */
+    string_list environment; /* NAME=VALUE sets, and NAME alone removes */
+    const char *linked;      /* an object to add to each link, or NULL */
+};
+
+/* Among the scripts are `cc` and `c++`. */
+bool shims_write(struct arena *arena, const char *folder, const struct shims *shims, struct error *error);
 
 #endif

@@ -33,16 +33,41 @@ static bool holds(const struct copying *copying, const char *folder, const char 
     return file_exists(path_join(copying->arena, folder, name));
 }
 
+static bool is_among(const char *name, const char *const *names)
+{
+    while (*names && !string_equals(name, *names))
+        names++;
+    return *names != NULL;
+}
+
+static bool is_build_folder(const struct copying *copying, const char *path)
+{
+    return holds(copying, path, "meson-private") ||
+           (holds(copying, path, "CMakeCache.txt") && !holds(copying, path, "CMakeLists.txt")) ||
+           (holds(copying, path, "config.status") && !holds(copying, path, "configure"));
+}
+
 static bool is_left_out(const struct copying *copying, const char *path, const struct stat *status)
 {
-    static const char *const names[] = {".", "..", ".git", "CMakeFiles", "CMakeCache.txt"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (string_equals(path_name(path), names[i]))
-            return true;
-    if (!S_ISDIR(status->st_mode))
-        return string_equals(path_extension(path), ".o") || string_equals(path_extension(path), ".lo");
-    return holds(copying, path, CAMPAIGN_MARKER) || holds(copying, path, "meson-private") ||
-           (holds(copying, path, "CMakeCache.txt") && !holds(copying, path, "CMakeLists.txt"));
+    static const char *const names[] = {".", "..", ".git", "CMakeFiles", "CMakeCache.txt", NULL};
+    /* They have the paths of the user's tree, and would build there. */
+    static const char *const made_by_cmake[] = {"Makefile", "build.ninja", "cmake_install.cmake", NULL};
+    static const char *const objects[] = {".o", ".lo", NULL};
+    if (is_among(path_name(path), names))
+        return true;
+    if (S_ISDIR(status->st_mode))
+        return holds(copying, path, CAMPAIGN_MARKER) || holds(copying, path, "fuzzer_stats") ||
+               is_build_folder(copying, path);
+    return is_among(path_extension(path), objects) ||
+           (is_among(path_name(path), made_by_cmake) &&
+            holds(copying, path_folder(copying->arena, path), "CMakeFiles"));
+}
+
+/* It may be prebuilt, so it stays. But it is made to look old, so that a rule for it runs. */
+static bool is_library(const char *path)
+{
+    static const char *const extensions[] = {".a", ".la", ".so", NULL};
+    return is_among(path_extension(path), extensions) || strstr(path_name(path), ".so.");
 }
 
 static bool copy_file(const char *from, const char *to, const struct stat *status)
@@ -93,6 +118,8 @@ static bool copy_entry(const struct copying *copying, const char *from, const ch
         return copy_folder(copying, from, to);
     if (S_ISLNK(status.st_mode))
         return check(copying, copy_link(copying, from, to), from);
+    if (is_library(from))
+        status.st_mtim = (struct timespec){.tv_sec = 1};
     return !S_ISREG(status.st_mode) || check(copying, copy_file(from, to, &status), from);
 }
 

@@ -4,9 +4,9 @@
 
 #include "base/error.h"
 
-/* Both paths are absolute and free of links. Files keep their times, and links into the tree lead into the
- * copy. Left out are .git, campaigns, and what would keep a build from compiling anew: object files and the
- * build folders of CMake and Meson. Fails on an interrupt. */
+/* Both paths are absolute and free of links. Files keep their times, except libraries, and links into the
+ * tree lead into the copy. Left out are .git, fuzzers' folders, and what would keep a build from compiling
+ * anew: object files and build folders. Fails on an interrupt. */
 bool tree_copy(const char *from, const char *to, struct error *error);
 
 #endif

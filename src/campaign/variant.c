@@ -29,6 +29,18 @@ static const char *program_of(const struct workshop *workshop, const struct vari
                         : inside(workshop, variant, "program");
 }
 
+static void add_sanitizers(struct arena *arena, const char *list, string_list programs, string_list *words)
+{
+    STRINGS_ADD(arena, words, string_format(arena, "-fsanitize=%s", list), "-fsanitize-recover=address",
+                "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls");
+    /* Else two calls of abort in one function become one, and so do their bugs. */
+    if (strstr(path_name(programs.items[programs.count - 1]), "gcc"))
+        STRINGS_ADD(arena, words, "-fno-crossjumping", "-fno-tree-tail-merge");
+    else
+        STRINGS_ADD(arena, words, "-Qunused-arguments", "-mllvm", "-enable-tail-merge=false", "-mllvm",
+                    "-simplifycfg-sink-common=false");
+}
+
 /* Headers expand differently at each level of optimisation, and labels keep their ids only if all builds see
  * the same code. So each gets the flags and the macro that AFL++'s compiler would add. */
 static bool choose_compiler(const struct workshop *workshop, const struct variant *variant,
@@ -48,10 +60,8 @@ static bool choose_compiler(const struct workshop *workshop, const struct varian
     strings_add_all(arena, words, compiler.arguments);
     strings_add_all(arena, words, toolchain->flags);
     if (variant->role == ROLE_SANITIZED)
-        STRINGS_ADD(
-            arena, words,
-            string_format(arena, "-fsanitize=%s", campaign->sanitizers ? campaign->sanitizers : "address"),
-            "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls");
+        add_sanitizers(arena, campaign->sanitizers ? campaign->sanitizers : "address", compiler.program,
+                       words);
     return true;
 }
 
@@ -113,7 +123,7 @@ static bool compile_support(const struct workshop *workshop, const struct varian
 }
 
 /* Our driver if the fuzzer has none for this build, or else what the fuzzer needs for its companion. */
-static bool add_support(const struct workshop *workshop, const struct variant *variant, string_list *compiler,
+static bool add_support(const struct workshop *workshop, const struct variant *variant, struct shims *shims,
                         struct toolchain *toolchain, struct error *error)
 {
     const struct campaign *campaign = workshop->campaign;
@@ -123,14 +133,13 @@ static bool add_support(const struct workshop *workshop, const struct variant *v
         toolchain->engine = inside(workshop, variant, "driver.a");
         struct process archive = {0};
         STRINGS_ADD(workshop->arena, &archive.arguments, "ar", "rc", toolchain->engine, object);
-        return compile_support(workshop, variant, *compiler, toolchain, embedded_driver, error) &&
+        return compile_support(workshop, variant, shims->compiler, toolchain, embedded_driver, error) &&
                run_tool(workshop, variant, archive, error);
     }
     if (variant->role != ROLE_FUZZED || !campaign->wants_companion || !glue)
         return true;
-    bool is_compiled = compile_support(workshop, variant, *compiler, toolchain, glue, error);
-    STRINGS_ADD(workshop->arena, compiler, "-Xlinker", object);
-    return is_compiled;
+    shims->linked = object;
+    return compile_support(workshop, variant, shims->compiler, toolchain, glue, error);
 }
 
 static void describe_files(const struct workshop *workshop, const struct variant *variant, const char *engine,
@@ -150,6 +159,20 @@ static void describe_files(const struct workshop *workshop, const struct variant
     strings_add(arena, &build->environment, "LC_ALL=C");
 }
 
+static bool check_program_is_ours(const struct workshop *workshop, const struct variant *variant,
+                                  struct error *error)
+{
+    const char *folder = path_folder(workshop->arena, program_of(workshop, variant));
+    while (!file_exists(folder))
+        folder = path_folder(workshop->arena, folder);
+    folder = path_absolute(workshop->arena, folder);
+    return path_below(variant->folder, folder) ||
+           FAIL(error,
+                "a link leads %s out of --source, to %s, which all builds would share\nbuild in a real "
+                "folder of the tree",
+                workshop->campaign->target.program, folder);
+}
+
 static bool describe_project(const struct workshop *workshop, const struct variant *variant,
                              const char *engine, struct process *build, struct error *error)
 {
@@ -165,10 +188,12 @@ static bool describe_project(const struct workshop *workshop, const struct varia
         string_format(arena, "PWD=%s", build->folder), string_format(arena, "LIB_FUZZING_ENGINE=%s", engine),
         string_format(arena, "GIT_CEILING_DIRECTORIES=%s", variant->folder),
         string_format(arena, "ASAN_OPTIONS=detect_leaks=0:%s", options ? options : ""));
-    bool is_copied = tree_copy(workshop->snapshot, build->folder, error);
+    if (!tree_copy(workshop->snapshot, build->folder, error) ||
+        !check_program_is_ours(workshop, variant, error))
+        return false;
     /* One from an earlier build would look up to date. */
     unlink(program_of(workshop, variant));
-    return is_copied;
+    return true;
 }
 
 bool variant_prepare(const struct workshop *workshop, struct variant *variant, struct process *build,
@@ -184,18 +209,18 @@ bool variant_prepare(const struct workshop *workshop, struct variant *variant, s
     variant->label_log = inside(workshop, variant, "labels.log");
     folder_remove(variant->folder);
     struct toolchain toolchain = {0};
-    string_list compiler = {0}, settings = {0};
+    struct shims shims = {0};
     if (!folder_create(variant->folder, error) ||
         !workshop->campaign->fuzzer->choose_toolchain(arena, uses[variant->role], variant->folder, &toolchain,
                                                       error) ||
-        !choose_compiler(workshop, variant, &toolchain, &compiler, error) ||
-        !add_support(workshop, variant, &compiler, &toolchain, error))
+        !choose_compiler(workshop, variant, &toolchain, &shims.compiler, error) ||
+        !add_support(workshop, variant, &shims, &toolchain, error))
         return false;
-    strings_add_all(arena, &settings, toolchain.environment);
-    add_settings(workshop, variant, &settings);
+    strings_add_all(arena, &shims.environment, toolchain.environment);
+    add_settings(workshop, variant, &shims.environment);
     *build = (struct process){.input = "/dev/null", .output = variant->log, .errors = variant->log};
     strings_add_all(arena, &build->environment, toolchain.environment);
-    if (!shims_write(arena, inside(workshop, variant, "bin"), compiler, settings, error))
+    if (!shims_write(arena, inside(workshop, variant, "bin"), &shims, error))
         return false;
     if (workshop->campaign->target.tree)
         return describe_project(workshop, variant, toolchain.engine, build, error);
@@ -215,11 +240,14 @@ static bool explain_failure(const struct workshop *workshop, const struct varian
                             struct error *error)
 {
     const char *tail = logfile_tail(workshop->arena, variant->log, LOG_LINES);
-    const char *cure = !workshop->campaign->target.tree
+    const char *cure = variant->role == ROLE_COMPANION && !workshop->campaign->fuzzer->needs_companion
+                           ? "add --no-cmplog to do without this build"
+                       : !workshop->campaign->target.tree
                            ? "fix what the compiler reports; its flags go after --"
                        : strchr(variant->folder, ' ')
                            ? "many builds fail in a path with a space, so try another -o; or else fix --build"
-                           : "fix --build, which runs in a copy of --source without its object files";
+                           : "fix --build; it runs in a copy of --source without object files, where cc and "
+                             "gcc are the fuzzer's compiler";
     if (!campaign_folder_check_room(workshop->folder, error))
         return false;
     if (!workshop->campaign->target.tree && lacks_harness(tail))

@@ -5,6 +5,7 @@
 #include "base/words.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool read_files(struct arena *arena, const struct invocation *invocation, struct target *target,
@@ -36,6 +37,29 @@ static bool is_for_shell(const char *word)
     return strstr(word, ">/dev/") != NULL;
 }
 
+/* Returns whether the command has the folder's path, other than as the start of a longer name. */
+static bool names_folder(const char *command, const char *folder)
+{
+    for (const char *at = strstr(command, folder); at; at = strstr(at + 1, folder)) {
+        char after = at[strlen(folder)];
+        bool is_start = at == command || strchr(" \t\n'\"=:", at[-1]) || (at > command + 1 && at[-2] == '-');
+        if (is_start && (after == '\0' || strchr("/ \t\n'\";&|)", after)))
+            return true;
+    }
+    return false;
+}
+
+/* Fuzzers and replays add their own options to those of a sanitizer, which they find in our environment. */
+static void add_variable(struct arena *arena, const char *assignment, struct target *target)
+{
+    size_t length = strcspn(assignment, "=");
+    const char *name = arena_copy(arena, assignment, length);
+    if (string_ends_with(name, "SAN_OPTIONS"))
+        setenv(name, assignment + length + 1, 1);
+    else
+        strings_add(arena, &target->environment, assignment);
+}
+
 static bool read_run(struct arena *arena, const char *command, struct target *target, struct error *error)
 {
     string_list words = {0};
@@ -47,10 +71,15 @@ static bool read_run(struct arena *arena, const char *command, struct target *ta
                 "--run has '%s', but no shell runs it\ngive just the program and its arguments; "
                 "without @@, the input is on stdin",
                 *word);
+        if ((target->program || is_assignment(*word)) && names_folder(*word, target->tree))
+            return FAIL_USAGE(
+                error,
+                "--run names %s, and the program runs in a copy of that\nuse paths relative to --source",
+                target->tree);
         if (target->program)
             strings_add(arena, &target->arguments, *word);
         else if (is_assignment(*word))
-            strings_add(arena, &target->environment, *word);
+            add_variable(arena, *word, target);
         else if (!string_equals(*word, "env"))
             target->program = *word;
     }
@@ -64,18 +93,6 @@ static bool read_run(struct arena *arena, const char *command, struct target *ta
         program += 2;
     target->program = program;
     return true;
-}
-
-/* Returns whether the command has the folder's path, other than as the start of a longer name. */
-static bool names_folder(const char *command, const char *folder)
-{
-    for (const char *at = strstr(command, folder); at; at = strstr(at + 1, folder)) {
-        char after = at[strlen(folder)];
-        bool is_start = at == command || strchr(" \t\n'\"=:", at[-1]) || (at > command + 1 && at[-2] == '-');
-        if (is_start && (after == '\0' || strchr("/ \t\n'\";&|)", after)))
-            return true;
-    }
-    return false;
 }
 
 static bool check_tree(struct arena *arena, const char *name, const struct target *target, const char *output,

@@ -27,7 +27,8 @@ static const char *const sanitizer_options[][2] = {
 };
 
 /* The user's own options come after ours, and those that we need for reading the report come last. */
-static string_list environment_of(struct arena *arena, const struct attempt *attempt, const char *last)
+static string_list environment_of(struct arena *arena, const struct attempt *attempt, bool goes_on,
+                                  const char *last)
 {
     string_list environment = {0};
     strings_add_all(arena, &environment, attempt->program->environment);
@@ -35,6 +36,9 @@ static string_list environment_of(struct arena *arena, const struct attempt *att
         const char *name = sanitizer_options[i][0], *ours = sanitizer_options[i][1], *theirs = getenv(name);
         if (!ours)
             ours = attempt->detects_leaks ? "detect_leaks=1" : "detect_leaks=0";
+        /* Else one harmless fault early on would hide every crash behind it. */
+        if (goes_on && string_equals(name, "ASAN_OPTIONS"))
+            ours = string_format(arena, "%s:halt_on_error=0", ours);
         strings_add(
             arena, &environment,
             string_format(arena, "%s=%s%s%s%s", name, ours, theirs ? ":" : "", theirs ? theirs : "", last));
@@ -67,16 +71,34 @@ static bool run_within(const struct process *process, int64_t timeout_ms, int *s
     return has_started && (!interrupt_is_pending() || FAIL(error, "interrupted"));
 }
 
+/* An overflow that runs on until the program dies is reported twice in one place, and is one fault. */
+static const struct fault *find_culprit(fault_list faults, bool has_died)
+{
+    struct fault *culprit = NULL;
+    LIST_EACH (fault, faults)
+        culprit = has_died || !fault->is_undefined ? fault : culprit;
+    LIST_EACH (fault, faults) {
+        if (has_died && fault != culprit && !fault->is_undefined && fault->place == culprit->place) {
+            uint64_t addresses = culprit->addresses;
+            *culprit = *fault;
+            culprit->addresses = addresses;
+            break;
+        }
+    }
+    return culprit;
+}
+
 bool attempt_run(struct arena *arena, struct attempt *attempt, const struct text *input, struct error *error)
 {
     const struct program *program = attempt->program;
     const char *copy = path_join(arena, attempt->scratch, "input");
-    const char *reading = string_format(arena,
-                                        ":symbolize=%d:allow_addr2line=1:print_summary=1:report_error_type=1:"
-                                        "color=never:log_path=stderr:%s",
-                                        attempt->symbolizes, FAULT_STACK_OPTION);
+    const char *reading =
+        string_format(arena,
+                      ":abort_on_error=1:symbolize=%d:allow_addr2line=1:print_summary=1:report_error_type=1:"
+                      "color=never:log_path=stderr:%s",
+                      attempt->symbolizes, FAULT_STACK_OPTION);
     struct process process = {.arguments = program_with_input(arena, program->command, copy),
-                              .environment = environment_of(arena, attempt, reading),
+                              .environment = environment_of(arena, attempt, true, reading),
                               .folder = program->folder,
                               .input = program->takes_file ? "/dev/null" : copy,
                               .output = "/dev/null",
@@ -90,20 +112,25 @@ bool attempt_run(struct arena *arena, struct attempt *attempt, const struct text
         return false;
     const char *errors = logfile_end(arena, process.errors, MOST_MESSAGE_BYTES);
     unlink(process.errors);
-    attempt->has_crashed = signal_number != 0;
+
     attempt->faults = faults_parse(arena, errors, program->folder);
     /* A sanitizer that ends the program does so with SIGABRT. */
-    if (attempt->has_crashed && (attempt->faults.count == 0 || signal_number != SIGABRT))
+    if (signal_number != 0 && (attempt->faults.count == 0 || signal_number != SIGABRT))
         LIST_PUSH(arena, attempt->faults, fault_of_signal(arena, signal_number, errors));
+    attempt->culprit = find_culprit(attempt->faults, signal_number != 0);
     return true;
 }
 
-const char *attempt_command(struct arena *arena, const struct attempt *attempt, const char *input_path)
+const char *attempt_command(struct arena *arena, const struct attempt *attempt, const struct fault *fault,
+                            const char *input_path)
 {
+    bool goes_on = false;
+    for (const struct fault *earlier = attempt->faults.items; earlier < fault; earlier++)
+        goes_on |= !earlier->is_undefined;
     const struct program *program = attempt->program;
     struct text command = {.arena = arena};
     text_add_format(&command, "cd %s &&", words_quote(arena, program->folder, QUOTING_SHELL));
-    string_list words = environment_of(arena, attempt, "");
+    string_list words = environment_of(arena, attempt, goes_on, "");
     LIST_EACH (variable, words)
         text_add_format(&command, " %s", words_assignment(arena, *variable));
     words = program_with_input(arena, program->command, input_path);

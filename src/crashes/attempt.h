@@ -12,14 +12,17 @@ struct attempt {
     bool detects_leaks;
     bool symbolizes; /* which takes many times as long */
 
-    bool has_crashed;  /* then the last fault is that of the crash */
     fault_list faults; /* also those that it survived */
+    /* What would explain a crash: the fault that killed it, or else the last one in memory. NULL if neither.
+     */
+    const struct fault *culprit;
 };
 
 /* Fails on an interrupt. */
 bool attempt_run(struct arena *arena, struct attempt *attempt, const struct text *input, struct error *error);
 
-/* A line for sh that does the same with this file. */
-const char *attempt_command(struct arena *arena, const struct attempt *attempt, const char *input_path);
+/* A line for sh that shows one of its faults again, with this file. */
+const char *attempt_command(struct arena *arena, const struct attempt *attempt, const struct fault *fault,
+                            const char *input_path);
 
 #endif

@@ -123,14 +123,14 @@ static void identify(struct arena *arena, frame_list stack, struct fault *fault)
                                                                  hash_string(stack.items[i].offset)));
     frame_list own = own_frames(arena, stack);
     uint64_t recursion = string_equals(fault->kind, "stack-overflow") ? hash_recursion(arena, own) : 0;
-    uint64_t place = 0;
+
     for (size_t i = 0; i < own.count && i < GROUPING_FRAMES; i++) {
         const char *description = describe_frame(arena, &own.items[i]);
         strings_add(arena, &fault->frames, description);
-        place = hash_pair(place,
-                          hash_string(i > 0 && own.items[i].function ? own.items[i].function : description));
+        fault->place = hash_pair(
+            fault->place, hash_string(i > 0 && own.items[i].function ? own.items[i].function : description));
     }
-    fault->identity = hash_pair(fault->identity, recursion ? recursion : place);
+    fault->identity = hash_pair(fault->identity, recursion ? recursion : fault->place);
 }
 
 /* From "SUMMARY: AddressSanitizer: heap-buffer-overflow ...", or NULL. */
@@ -183,7 +183,8 @@ static struct fault read_report(struct arena *arena, string_list lines, const ch
             LIST_PUSH(arena, stack, frame);
     }
     struct fault fault = {.kind = kind_in_summary(arena, lines.items[lines.count - 1]),
-                          .report = text_string(&report)};
+                          .report = text_string(&report),
+                          .is_undefined = strstr(lines.items[0], ": runtime error: ") != NULL};
     identify(arena, stack, &fault);
     return fault;
 }

@@ -14,7 +14,7 @@
 static const int tries[TRIAGE_BUILD_COUNT] = {1, 3, 3};
 
 struct sighting {
-    struct fault fault;
+    const struct fault *fault;
     struct attempt attempt;
     enum bug_class class;
     uint64_t identity;
@@ -56,7 +56,7 @@ static void note_faults(struct inquiry *inquiry, const struct attempt *attempt, 
                         enum triage_build build)
 {
     LIST_EACH (fault, attempt->faults) {
-        bool is_fatal = attempt->has_crashed && fault == &attempt->faults.items[attempt->faults.count - 1];
+        bool is_fatal = fault == attempt->culprit;
         if (!is_fatal && build != TRIAGE_SANITIZED)
             continue;
         enum bug_class class = build == TRIAGE_LABELLED ? BUG_LABELLED
@@ -65,7 +65,7 @@ static void note_faults(struct inquiry *inquiry, const struct attempt *attempt, 
         uint64_t *identity = known_identity(inquiry->triage, attempt, fault);
         if (attempt->symbolizes || *identity == 0)
             *identity = hash_pair(fault->identity, class == BUG_LABELLED);
-        LIST_PUSH(inquiry->arena, inquiry->sightings, (struct sighting){*fault, *attempt, class, *identity});
+        LIST_PUSH(inquiry->arena, inquiry->sightings, (struct sighting){fault, *attempt, class, *identity});
     }
 }
 
@@ -78,16 +78,16 @@ static bool try_build(struct inquiry *inquiry, enum triage_build build, bool is_
                               .detects_leaks = triage->detects_leaks};
     if (interrupt_is_pending())
         return FAIL(inquiry->error, "interrupted");
-    for (int i = 0; attempt.program && i < tries[build] && !attempt.has_crashed; i++)
+    for (int i = 0; attempt.program && i < tries[build] && !attempt.culprit; i++)
         if (!attempt_run(inquiry->arena, &attempt, &inquiry->input, inquiry->error))
             return false;
-    *has_crashed = attempt.has_crashed;
-    if ((attempt.has_crashed || build == TRIAGE_SANITIZED) && needs_symbols(inquiry, &attempt)) {
+    *has_crashed = attempt.culprit != NULL;
+    if ((*has_crashed || build == TRIAGE_SANITIZED) && needs_symbols(inquiry, &attempt)) {
         struct attempt again = attempt;
         again.symbolizes = true;
         if (!attempt_run(inquiry->arena, &again, &inquiry->input, inquiry->error))
             return false;
-        if (again.has_crashed == attempt.has_crashed && again.faults.count > 0)
+        if ((again.culprit != NULL) == *has_crashed && again.faults.count > 0)
             attempt = again;
     }
     note_faults(inquiry, &attempt, is_crash, build);
@@ -100,11 +100,11 @@ static bool write_bug(const struct inquiry *inquiry, const struct sighting *sigh
     const char *folder = path_join(arena, inquiry->triage->folder, bug->id),
                *input = path_join(arena, folder, "input"), *script = path_join(arena, folder, "reproduce");
     bug->size = inquiry->input.length;
-    bug->kind = arena_string(lasting, sighting->fault.kind);
-    bug->report = arena_string(lasting, sighting->fault.report);
-    bug->command = arena_string(lasting, attempt_command(arena, &sighting->attempt, input));
+    bug->kind = arena_string(lasting, sighting->fault->kind);
+    bug->report = arena_string(lasting, sighting->fault->report);
+    bug->command = arena_string(lasting, attempt_command(arena, &sighting->attempt, sighting->fault, input));
     bug->frames = (string_list){0};
-    LIST_EACH (frame, sighting->fault.frames)
+    LIST_EACH (frame, sighting->fault->frames)
         strings_add(lasting, &bug->frames, arena_string(lasting, *frame));
     const char *lines = string_format(arena, "#!/bin/sh\n%s\n", bug->command);
     bool is_written =
@@ -119,9 +119,6 @@ static bool write_bug(const struct inquiry *inquiry, const struct sighting *sigh
 
 static bool count(const struct inquiry *inquiry, const struct sighting *sighting, bool *is_spare)
 {
-    for (const struct sighting *earlier = inquiry->sightings.items; earlier < sighting; earlier++)
-        if (earlier->identity == sighting->identity)
-            return true;
     struct triage *triage = inquiry->triage;
     struct bug **slot = slot_of(triage, sighting->identity);
     if (!*slot) {
@@ -134,6 +131,9 @@ static bool count(const struct inquiry *inquiry, const struct sighting *sighting
     struct bug *bug = *slot;
     bool is_smallest = inquiry->input.length < bug->size;
     bug->class = sighting->class == BUG_CRASH ? BUG_CRASH : bug->class;
+    for (const struct sighting *earlier = inquiry->sightings.items; earlier < sighting; earlier++)
+        if (earlier->identity == sighting->identity)
+            return true;
     *is_spare &= ++bug->input_count > TRIAGE_PLENTY && !is_smallest;
     return !is_smallest || write_bug(inquiry, sighting, bug);
 }
@@ -146,10 +146,10 @@ bool triage_add(struct triage *triage, const char *path, bool is_crash, bool *is
     enum triage_build end = is_crash ? TRIAGE_BUILD_COUNT : TRIAGE_PLAIN;
     for (enum triage_build build = 0; build < end && is_done && !has_crashed; build++)
         is_done = try_build(&inquiry, build, is_crash, &has_crashed);
-    *is_spare = is_crash && has_crashed;
+    *is_spare = is_crash && (has_crashed || triage->bugs.unreproduced >= TRIAGE_MOST_UNREPRODUCED);
     LIST_EACH (sighting, inquiry.sightings)
         is_done = is_done && count(&inquiry, sighting, is_spare);
-    triage->bugs.unreproduced += is_done && is_crash && !has_crashed;
+    triage->bugs.unreproduced += is_done && is_crash && !has_crashed && !*is_spare;
     arena_free(arena);
     return is_done;
 }

@@ -24,10 +24,11 @@ struct triage {
     struct map by_addresses, by_identity;
 };
 
-enum { TRIAGE_PLENTY = 100 };
+enum { TRIAGE_PLENTY = 100, TRIAGE_MOST_UNREPRODUCED = 1000 };
 
 /* An input that is no crash is tried on the sanitized build alone. `is_spare` is set if it only repeats bugs
- * that have TRIAGE_PLENTY inputs already. After an interrupt the same input can be added again. */
+ * that have TRIAGE_PLENTY inputs already, or is one too many of those that do not crash again. After an
+ * interrupt the same input can be added again. */
 bool triage_add(struct triage *triage, const char *path, bool is_crash, bool *is_spare, struct error *error);
 
 /* Sorts the bugs by class, and removes the folders of those from earlier campaigns that did not show again.

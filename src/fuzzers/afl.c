@@ -93,6 +93,9 @@ bool afl_describe(struct arena *arena, const struct fuzzing *fuzzing, const stru
     strings_add(arena, words, "--");
     strings_add_all(arena, words, instance->command);
     describe_environment(arena, timeout_ms, &process->environment);
+    /* The instances would write their inputs to one file. */
+    if (fuzzing->instance_count > 1)
+        strings_add(arena, &process->environment, "AFL_TMPDIR");
     return true;
 }
 
