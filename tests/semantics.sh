@@ -42,7 +42,8 @@ same_program() {
         # clang's optimiser warns of loops that it cannot vectorise, and only the original is asked for warnings.
         export FINECOV_CC=$compiler
         [[ $compiler == gcc ]] || FINECOV_CC+=" -Wno-pass-failed"
-        for level in -O0 -O2 "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all"; do
+        # gold links the sanitizers in half the time.
+        for level in -O0 -O2 "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fuse-ld=gold"; do
             [[ $compiler != clang-19 || $level == -O2 ]] || continue
             [[ $level == "${ONLY_LEVEL:-$level}" ]] || continue
             read -ra options <<<"$level"

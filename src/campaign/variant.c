@@ -29,12 +29,12 @@ static const char *program_of(const struct workshop *workshop, const struct vari
                         : inside(workshop, variant, "program");
 }
 
-static void add_sanitizers(struct arena *arena, const char *list, string_list programs, string_list *words)
+static void add_sanitizers(struct arena *arena, const char *list, bool is_gcc, string_list *words)
 {
     STRINGS_ADD(arena, words, string_format(arena, "-fsanitize=%s", list), "-fsanitize-recover=address",
                 "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls");
     /* Else two calls of abort in one function become one, and so do their bugs. */
-    if (strstr(path_name(programs.items[programs.count - 1]), "gcc"))
+    if (is_gcc)
         STRINGS_ADD(arena, words, "-fno-crossjumping", "-fno-tree-tail-merge");
     else
         STRINGS_ADD(arena, words, "-Qunused-arguments", "-mllvm", "-enable-tail-merge=false", "-mllvm",
@@ -57,11 +57,14 @@ static bool choose_compiler(const struct workshop *workshop, const struct varian
         strings_add(arena, words, is_relative ? path_join(arena, path_absolute(arena, "."), *word) : *word);
     }
     STRINGS_ADD(arena, words, "-g", "-O2", "-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION=1");
+    /* These builds run seldom, so the time to compile them counts for more. The macros stay the same. */
+    bool is_gcc = strstr(path_name(compiler.program.items[compiler.program.count - 1]), "gcc") != NULL;
+    if (variant->role != ROLE_FUZZED && !is_gcc)
+        STRINGS_ADD(arena, words, "-O1", "-finline-hint-functions", "-fno-unroll-loops");
     strings_add_all(arena, words, compiler.arguments);
     strings_add_all(arena, words, toolchain->flags);
     if (variant->role == ROLE_SANITIZED)
-        add_sanitizers(arena, campaign->sanitizers ? campaign->sanitizers : "address", compiler.program,
-                       words);
+        add_sanitizers(arena, campaign->sanitizers ? campaign->sanitizers : "address", is_gcc, words);
     return true;
 }
 
