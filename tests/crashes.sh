@@ -101,10 +101,55 @@ test_a_crash_that_needs_labels_is_reported_apart() {
 
 test_a_crash_that_needs_earlier_inputs_is_pointed_out() {
     echo 'int LLVMFuzzerTestOneInput(void) { static int runs; if (++runs == 300) __builtin_trap(); return 0; }' >state.c
-    start_campaign --no-cmplog --criteria fc state.c
-    await compgen -G 'out/crashes/*'
-    press_ctrl_c
-    contains "of the crashes did not happen again when run alone" said
+    refuses 3 "not again on any one input" env AFL_BENCH_UNTIL_CRASH=1 finecov fuzz -o out --no-cmplog --criteria fc --fail-on-crash state.c
+    contains "of the crashes did not happen again when run alone" refused.out
+}
+
+# libFuzzer loads its corpus from the smallest input up, and so meets each longer one after the first.
+test_libfuzzer_gets_past_inputs_that_crash_after_others() {
+    cat >stale.c <<'END'
+static volatile int runs, sink;
+#define STEP(n) if (size == n) sink += runs;
+int LLVMFuzzerTestOneInput(const char *data, unsigned long size)
+{
+    if (++runs == 20000 || (size > 2 && size < 9 && runs < 20))
+        __builtin_trap();
+    STEP(3) STEP(4) STEP(5) STEP(6) STEP(7) STEP(8)
+    return 0;
+}
+END
+    seeds a
+    fuzz "${QUICK[@]}" --time 6s --strategy all --fuzzer libfuzzer --fuzzer-args -len_control=20 stale.c
+    same "time true" "$(summary '.ended_by, .crashes > 4')"
+}
+
+test_one_cause_is_one_bug() {
+    cat >one.c <<'END'
+#include <stdio.h>
+#include <stdlib.h>
+int main(int argc, char **argv)
+{
+    volatile int *volatile block = malloc(8), *volatile none = NULL;
+    unsigned word = 0;
+    fread(&word, 1, 4, fopen(argv[1], "r"));
+    remove(argv[1]);
+    if (word == 0x6c6c756e)
+        return *none;
+    if (word == 0x65657266)
+        free((void *)block);
+    block[0] = 1;
+    block[1] = block[0];
+    free((void *)block);
+    return 0;
+}
+END
+    seeds fine null free
+    fuzz "${QUICK[@]}" --sanitize address,undefined --fuzzer-args '-E 1' --args @@ one.c
+    same "SEGV heap-use-after-free" "$(jq -r '.bugs[].kind' out/summary.json | sort | xargs)"
+    for bug in out/bugs/*; do
+        if "$bug/reproduce" 2>/dev/null; then fail "status 0"; fi
+        [[ -s $bug/input ]] || fail "the program took the input"
+    done
 }
 
 test_without_asan_the_plain_build_serves() {

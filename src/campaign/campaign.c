@@ -66,7 +66,9 @@ static bool gather(struct run *run, enum thoroughness thoroughness, struct error
 
 static void warn_of_ignored_input(struct run *run)
 {
-    if (!run->harvest.is_uniform || run->has_warned_of_input)
+    if (!run->harvest.is_uniform ||
+        run->harvest.counts[FINDING_CRASH] + run->harvest.counts[FINDING_HANG] > 0 ||
+        run->has_warned_of_input)
         return;
     run->has_warned_of_input = true;
     status_note("warning: no input has changed what the program does, so it may not be reading them\n  %s",
@@ -231,17 +233,18 @@ static bool finish(struct run *run, bool is_well)
     return outcome_report(&run->outcome, &run->harvest, is_well ? run->error : &later) && is_well;
 }
 
-/* What a fuzzer has sorted stays sorted. Its crashes may need a sanitizer, and to know its hangs again would
- * take a timeout for each. */
+/* What a fuzzer has sorted stays sorted. Its crashes may need a sanitizer, or be fixed and make good seeds,
+ * and to know its hangs again would take a timeout for each. */
 static bool import_seeds(struct run *run, string_list seeds)
 {
     LIST_EACH (path, seeds) {
         const char *parent = path_name(path_folder(run->arena, *path));
-        enum finding finding = string_equals(parent, "hangs")     ? FINDING_HANG
-                               : string_equals(parent, "crashes") ? FINDING_CRASH
-                                                                  : FINDING_INPUT;
-        if (!campaign_folder_keep(run->arena, &run->folder, finding, *path, false, &(struct kept){0},
-                                  run->error))
+        bool is_hang = string_equals(parent, "hangs");
+        struct kept kept;
+        if (!campaign_folder_keep(run->arena, &run->folder, is_hang ? FINDING_HANG : FINDING_INPUT, *path,
+                                  false, &kept, run->error) ||
+            (string_equals(parent, "crashes") &&
+             !campaign_folder_keep(run->arena, &run->folder, FINDING_CRASH, *path, false, &kept, run->error)))
             return false;
     }
     return true;
@@ -250,10 +253,13 @@ static bool import_seeds(struct run *run, string_list seeds)
 static bool check_bugs(const struct run *run)
 {
     size_t count = run->harvest.triage.bugs.list.count;
-    if (!run->campaign->fails_on_crash || count == 0)
+    if (!run->campaign->fails_on_crash || (count == 0 && !run->harvest.has_new_unreproduced))
         return true;
-    error_set(run->error, EXIT_BELOW_THRESHOLD, "%zu distinct bug%s found\nsee %s", count,
-              count == 1 ? " was" : "s were", path_join(run->arena, run->folder.name, "report/index.html"));
+    error_set(run->error, EXIT_BELOW_THRESHOLD, "%s\nsee %s",
+              count == 0 ? "the program crashed, though not again on any one input"
+                         : string_format(run->arena, "%zu distinct bug%s found", count,
+                                         count == 1 ? " was" : "s were"),
+              path_join(run->arena, run->folder.name, "report/index.html"));
     return false;
 }
 

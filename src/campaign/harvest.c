@@ -49,7 +49,7 @@ static bool triage_folder(struct harvest *harvest, struct arena *scratch, enum f
     size_t left = 0;
     for (size_t i = 0; i < paths.count; i++) {
         const char *path = paths.items[i];
-        size_t known = harvest->triage.bugs.list.count;
+        size_t known = harvest->triage.bugs.list.count, unreproduced = harvest->triage.bugs.unreproduced;
         bool is_spare = false;
         if (has(&harvest->triaged, path))
             continue;
@@ -62,6 +62,8 @@ static bool triage_folder(struct harvest *harvest, struct arena *scratch, enum f
             return false;
         harvest->triage_ms += clock_ms() - start_ms - (harvest->builds->spent_ms - built_ms);
         harvest->triage_count++;
+        harvest->has_new_unreproduced |=
+            harvest->triage.bugs.unreproduced > unreproduced && !has(&harvest->inherited, path);
         announce(harvest, known);
         if (is_spare && !has(&harvest->inherited, path) && !has(&harvest->measured, path))
             unlink(path);
@@ -86,6 +88,18 @@ static bool set_aside(struct harvest *harvest, struct arena *scratch, struct inp
     return true;
 }
 
+/* One that the fuzzer has failed on in this run would stop it again, though it may pass when run alone. */
+static bool is_fit_for_seed(const struct harvest *harvest, struct arena *scratch,
+                            const struct input_row *input)
+{
+    for (enum finding finding = FINDING_CRASH; finding < FINDING_COUNT; finding++) {
+        const char *twin = path_join(scratch, folder_of(harvest)->findings[finding], path_name(input->path));
+        if (file_exists(twin) && !has(&harvest->inherited, twin))
+            return false;
+    }
+    return input->size > 0;
+}
+
 static bool sort_out(struct harvest *harvest, struct arena *scratch, struct coverage *coverage,
                      struct error *error)
 {
@@ -98,7 +112,7 @@ static bool sort_out(struct harvest *harvest, struct arena *scratch, struct cove
         set_aside_counts[input->outcome]++;
         bool is_done =
             input->outcome != INPUT_EXITED ? set_aside(harvest, scratch, input, error)
-            : input->size > 0
+            : is_fit_for_seed(harvest, scratch, input)
                 ? file_copy(input->path, path_join(scratch, folder->seeds, path_name(input->path)), error)
                 : true;
         if (!is_done)
@@ -263,10 +277,11 @@ bool harvest_start(struct harvest *harvest, struct builds *builds, struct error 
         .triaged.arena = arena,
         .measured.arena = arena,
         .inherited.arena = arena};
-    string_list crashes = {0};
-    if (!corpus_add(arena, workshop->folder->findings[FINDING_CRASH], &crashes, error))
+    string_list failures = {0};
+    if (!corpus_add(arena, workshop->folder->findings[FINDING_CRASH], &failures, error) ||
+        !corpus_add(arena, workshop->folder->findings[FINDING_HANG], &failures, error))
         return false;
-    LIST_EACH (path, crashes)
+    LIST_EACH (path, failures)
         map_add(&harvest->inherited, *path);
     return run_until(harvest, (struct deadlines){0}, error) &&
            (has_seed(harvest) || add_own_seed(harvest, error));

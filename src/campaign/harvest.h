@@ -8,9 +8,10 @@ struct harvest {
     struct builds *builds;
     struct triage triage;
     struct map triaged, measured; /* paths below the campaign's folder */
-    struct map inherited;         /* crashes that were there at the start */
+    struct map inherited;         /* crashes and hangs that were there at the start */
     size_t counts[FINDING_COUNT];
     size_t covered, feasible;
+    bool has_new_unreproduced;
     bool has_coverage;  /* the coverage file is of this campaign's build */
     bool is_uniform;    /* all inputs reach the same code and cover the same labels */
     int64_t spent_ms;   /* not counting builds */

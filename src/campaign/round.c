@@ -212,13 +212,18 @@ static bool explain(const struct round *round, const char *log, int exit_code, s
                 fuzzer->title, exit_code, log, tail);
 }
 
+static bool collect_failures(struct round *round, bool *has_lost_seed, struct error *error)
+{
+    return campaign_folder_check_room(round->workshop->folder, error) &&
+           collect(round, FINDING_CRASH, true, has_lost_seed, error) &&
+           collect(round, FINDING_HANG, true, has_lost_seed, error);
+}
+
 static bool recover(struct round *round, struct member *member, const char *log, int exit_code,
                     struct error *error)
 {
     bool has_lost_seed = false;
-    if (!campaign_folder_check_room(round->workshop->folder, error) ||
-        !collect(round, FINDING_CRASH, true, &has_lost_seed, error) ||
-        !collect(round, FINDING_HANG, true, &has_lost_seed, error))
+    if (!collect_failures(round, &has_lost_seed, error))
         return false;
     if (!has_lost_seed) {
         member->recent_failures =
@@ -227,6 +232,10 @@ static bool recover(struct round *round, struct member *member, const char *log,
             return explain(round, log, exit_code, error);
         status_note("warning: %s stopped with status %d, and is started again; see %s",
                     fuzzer_of(round)->title, exit_code, log);
+        const char *cause =
+            fuzzer_of(round)->explain_failure(round->arena, logfile_tail(round->arena, log, LOG_LINES));
+        if (cause)
+            status_note("  %.*s", (int)strcspn(cause, "\n"), cause);
         member->instance.has_failed = true;
     }
     /* Under its old name it would clear its folder. */
@@ -252,10 +261,12 @@ static bool tend(struct round *round, struct member *member, struct error *error
     if (exit_code == 0)
         return true;
     struct arena *scratch = arena_new();
-    bool is_usual =
-        fuzzer->has_stopped_at_finding && fuzzer->has_stopped_at_finding(scratch, &member->instance);
+    bool is_usual = fuzzer->has_stopped_at_finding &&
+                    fuzzer->has_stopped_at_finding(scratch, &round->fuzzing, &member->instance);
     arena_free(scratch);
-    return (is_usual || recover(round, member, member->instance.log, exit_code, error)) &&
+    /* The input may be among the seeds as well. */
+    return (is_usual ? collect_failures(round, &(bool){false}, error)
+                     : recover(round, member, member->instance.log, exit_code, error)) &&
            start_member(round, member, error);
 }
 

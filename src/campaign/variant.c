@@ -249,8 +249,8 @@ static bool explain_failure(const struct workshop *workshop, const struct varian
                            ? "fix what the compiler reports; its flags go after --"
                        : strchr(variant->folder, ' ')
                            ? "many builds fail in a path with a space, so try another -o; or else fix --build"
-                           : "fix --build; it runs in a copy of --source without object files, where cc and "
-                             "gcc are the fuzzer's compiler";
+                           : "fix --build. It runs in a copy of --source alone, without objects, build "
+                             "folders or CMake's makefiles, and cc and gcc are the fuzzer's compiler";
     if (!campaign_folder_check_room(workshop->folder, error))
         return false;
     if (!workshop->campaign->target.tree && lacks_harness(tail))

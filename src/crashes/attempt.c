@@ -71,18 +71,37 @@ static bool run_within(const struct process *process, int64_t timeout_ms, int *s
     return has_started && (!interrupt_is_pending() || FAIL(error, "interrupted"));
 }
 
-/* An overflow that runs on until the program dies is reported twice in one place, and is one fault. */
+/* What follows harm to memory is taken for its consequence. Of the reads that do none, the first is enough.
+ */
+static void drop_consequences(fault_list *faults)
+{
+    size_t count = 0;
+    bool has_read = false;
+    LIST_EACH (fault, *faults) {
+        if (!(fault->only_reads && has_read))
+            faults->items[count++] = *fault;
+        has_read |= fault->only_reads;
+        if (!fault->only_reads && !fault->is_undefined)
+            break;
+    }
+    faults->count = count;
+}
+
+/* Reports in one place are one fault: UBSan's null pointer and then the SEGV, or a read that runs on until
+ * it dies. Each keeps its addresses, by which it is known without symbols. */
 static const struct fault *find_culprit(fault_list faults, bool has_died)
 {
     struct fault *culprit = NULL;
     LIST_EACH (fault, faults)
         culprit = has_died || !fault->is_undefined ? fault : culprit;
+    struct fault *best = culprit;
+    LIST_EACH (fault, faults)
+        best = culprit && fault->only_reads && fault->place == culprit->place ? fault : best;
     LIST_EACH (fault, faults) {
-        if (has_died && fault != culprit && !fault->is_undefined && fault->place == culprit->place) {
-            uint64_t addresses = culprit->addresses;
-            *culprit = *fault;
-            culprit->addresses = addresses;
-            break;
+        if (best && fault != best && fault->place == best->place) {
+            uint64_t addresses = fault->addresses;
+            *fault = *best;
+            fault->addresses = addresses;
         }
     }
     return culprit;
@@ -117,6 +136,7 @@ bool attempt_run(struct arena *arena, struct attempt *attempt, const struct text
     /* A sanitizer that ends the program does so with SIGABRT. */
     if (signal_number != 0 && (attempt->faults.count == 0 || signal_number != SIGABRT))
         LIST_PUSH(arena, attempt->faults, fault_of_signal(arena, signal_number, errors));
+    drop_consequences(&attempt->faults);
     attempt->culprit = find_culprit(attempt->faults, signal_number != 0);
     return true;
 }
@@ -126,17 +146,21 @@ const char *attempt_command(struct arena *arena, const struct attempt *attempt, 
 {
     bool goes_on = false;
     for (const struct fault *earlier = attempt->faults.items; earlier < fault; earlier++)
-        goes_on |= !earlier->is_undefined;
+        goes_on |= !earlier->is_undefined && earlier->identity != fault->identity;
     const struct program *program = attempt->program;
     struct text command = {.arena = arena};
-    text_add_format(&command, "cd %s &&", words_quote(arena, program->folder, QUOTING_SHELL));
+    /* A program may change or remove its input. */
+    const char *copy = path_join(arena, attempt->scratch, "reproduced");
+    text_add_format(&command, "cp %s %s && cd %s &&", words_quote(arena, input_path, QUOTING_SHELL),
+                    words_quote(arena, copy, QUOTING_SHELL),
+                    words_quote(arena, program->folder, QUOTING_SHELL));
     string_list words = environment_of(arena, attempt, goes_on, "");
     LIST_EACH (variable, words)
         text_add_format(&command, " %s", words_assignment(arena, *variable));
-    words = program_with_input(arena, program->command, input_path);
+    words = program_with_input(arena, program->command, copy);
     LIST_EACH (word, words)
         text_add_format(&command, " %s", words_quote(arena, *word, QUOTING_SHELL));
     if (!program->takes_file)
-        text_add_format(&command, " < %s", words_quote(arena, input_path, QUOTING_SHELL));
+        text_add_format(&command, " < %s", words_quote(arena, copy, QUOTING_SHELL));
     return text_string(&command);
 }

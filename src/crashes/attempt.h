@@ -13,7 +13,8 @@ struct attempt {
     bool symbolizes; /* which takes many times as long */
 
     fault_list faults; /* also those that it survived */
-    /* What would explain a crash: the fault that killed it, or else the last one in memory. NULL if neither.
+    /* What would explain a crash: the first fault that harmed memory or killed it, or else a read out of
+     * bounds. NULL if none.
      */
     const struct fault *culprit;
 };

@@ -185,6 +185,8 @@ static struct fault read_report(struct arena *arena, string_list lines, const ch
     struct fault fault = {.kind = kind_in_summary(arena, lines.items[lines.count - 1]),
                           .report = text_string(&report),
                           .is_undefined = strstr(lines.items[0], ": runtime error: ") != NULL};
+    fault.only_reads = lines.count > 1 && string_starts_with(lines.items[1], "READ of size") &&
+                       string_ends_with(fault.kind, "flow");
     identify(arena, stack, &fault);
     return fault;
 }

@@ -14,6 +14,7 @@ struct fault {
     string_list frames; /* the innermost that are the program's own, as "function file:line" */
     const char *report; /* for people */
     bool is_undefined;  /* UBSan reported it, so it need not have harmed memory */
+    bool only_reads;    /* past the bounds of something */
     uint64_t place;     /* a hash of `frames` */
     uint64_t addresses; /* a hash of the kind and the stack that needs no symbols, and holds for one build */
     uint64_t identity;  /* equal for faults that are taken to have one cause */

@@ -167,6 +167,8 @@ const char *afl_explain_failure(struct arena *arena, const char *log)
     if (strstr(log, "at least one valid input seed") || strstr(log, "All test cases time out"))
         return "every seed crashes the program or times out\ngive -i a seed that it handles, or raise "
                "--timeout";
+    if (strstr(log, "results in a timeout"))
+        return "a seed is slow, and is skipped unless --timeout is raised\nraise it";
     if (strstr(log, "No instrumentation detected"))
         return "the program has no AFL++ instrumentation\nunset FINECOV_CC, or set it to one of AFL++'s "
                "compilers";

@@ -79,8 +79,9 @@ struct fuzzer {
     /* Where an instance takes in what others have found, if instances do not see to that themselves. */
     const char *(*inbox)(struct arena *arena, const struct fuzzing *fuzzing, const struct instance *instance);
 
-    /* Whether it stopped only because it had found a crash or a hang. */
-    bool (*has_stopped_at_finding)(struct arena *arena, const struct instance *instance);
+    /* Whether it stopped only because it had found a crash or a hang, and can go on as it is. */
+    bool (*has_stopped_at_finding)(struct arena *arena, const struct fuzzing *fuzzing,
+                                   const struct instance *instance);
 };
 
 /* Ends with NULL. The first is the default. */

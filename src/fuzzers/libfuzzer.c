@@ -5,6 +5,7 @@
 #include "fuzzers/fuzzer.h"
 
 #include <string.h>
+#include <unistd.h>
 
 /* A sanitizer's report is shorter than this. */
 enum { LOG_END_BYTES = 1 << 17 };
@@ -66,11 +67,15 @@ static void list_findings(struct arena *arena, const char *folder, enum finding 
     }
 }
 
-/* Before INITED it only runs what it was given, and would stop there again. */
-static bool has_stopped_at_finding(struct arena *arena, const struct instance *instance)
+/* Before INITED it only runs what it was given, and would stop there again. An input that it had found itself
+ * can fail then, after other inputs than at first. It has the same hash in its name as the artifact. */
+static bool has_stopped_at_finding(struct arena *arena, const struct fuzzing *fuzzing,
+                                   const struct instance *instance)
 {
-    return strstr(logfile_end(arena, instance->log, LOG_END_BYTES), "Test unit written to") &&
-           file_has(instance->log, "\tINITED ");
+    const char *line = strstr(logfile_end(arena, instance->log, LOG_END_BYTES), "Test unit written to");
+    const char *hash = line ? strrchr(arena_copy(arena, line, strcspn(line, "\n")), '-') : NULL;
+    return hash && (file_has(instance->log, "\tINITED ") ||
+                    unlink(string_format(arena, "%s/corpus/%s", fuzzing->folder, path_name(hash + 1))) == 0);
 }
 
 static const char *explain_failure(struct arena *arena, const char *log)
