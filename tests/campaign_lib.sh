@@ -5,7 +5,7 @@
 
 # Tests run side by side, and AFL++ would want a core for each.
 export AFL_NO_AFFINITY=1
-FIXTURES=$TESTS/fixtures
+export FIXTURES=$TESTS/fixtures
 
 fuzz() {
     finecov fuzz -o out "$@" >said 2>told || fail "finecov fuzz $*: $(<told)"

@@ -55,7 +55,7 @@ int main(void)
 }
 END
     mkdir -p old/crashes
-    for text in aaa bbb ccc; do printf $text >old/crashes/$text; done
+    for text in aaa bbb ccc; do printf %s $text >old/crashes/$text; done
     seeds fine
     fuzz "${QUICK[@]}" -i old --fuzzer-args '-E 1' many.c
     same "crash:11 crash:15 crash:17 silent:7" "$(jq -r '.bugs[] | .class + (.stack[0] | ltrimstr("main many.c"))' out/summary.json | sort | xargs)"
@@ -96,7 +96,7 @@ test_a_crash_that_needs_labels_is_reported_apart() {
     same "ABRT - 1 path" "$(bugs labelled)"
     same "" "$(bugs crash)"
     contains "crashes that need the labelled build" said
-    if out/bugs/*/reproduce; then fail "it does not reproduce"; fi
+    if sh out/bugs/*/reproduce; then fail "it does not reproduce"; fi
 }
 
 test_a_crash_that_needs_earlier_inputs_is_pointed_out() {

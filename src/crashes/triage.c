@@ -78,7 +78,9 @@ static bool try_build(struct inquiry *inquiry, enum triage_build build, bool is_
                               .detects_leaks = triage->detects_leaks};
     if (interrupt_is_pending())
         return FAIL(inquiry->error, "interrupted");
-    for (int i = 0; attempt.program && i < tries[build] && !attempt.culprit; i++)
+    if (!attempt.program)
+        return true;
+    for (int i = 0; i < tries[build] && !attempt.culprit; i++)
         if (!attempt_run(inquiry->arena, &attempt, &inquiry->input, inquiry->error))
             return false;
     *has_crashed = attempt.culprit != NULL;
