@@ -76,8 +76,11 @@ test_a_fixed_bug_goes_and_its_input_stays() {
 }
 
 test_sanitizers_find_silent_faults_in_the_corpus() {
-    seeds fine past 'past again' over
+    seeds fine past 'past again'
+    mkdir seeds/crashes
+    printf over >seeds/crashes/fixed
     fuzz "${QUICK[@]}" --sanitize address,undefined --fuzzer-args '-E 1' "$FIXTURES/bugs.c"
+    same 1 "$(summary '.bugs[] | select(.kind == "signed-integer-overflow") | .inputs')"
     same $'heap-buffer-overflow peek past\nsigned-integer-overflow main over' "$(bugs silent | cut -d' ' -f1,2,4)"
     same "" "$(bugs crash)"
     contains "silent faults:" said

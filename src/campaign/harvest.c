@@ -51,7 +51,10 @@ static bool triage_folder(struct harvest *harvest, struct arena *scratch, enum f
         const char *path = paths.items[i];
         size_t known = harvest->triage.bugs.list.count, unreproduced = harvest->triage.bugs.unreproduced;
         bool is_spare = false;
-        if (has(&harvest->triaged, path))
+        /* An input may be in both folders, and counts once. */
+        if (has(&harvest->triaged, path) ||
+            (finding == FINDING_INPUT &&
+             file_exists(path_join(scratch, folder_of(harvest)->findings[FINDING_CRASH], path_name(path)))))
             continue;
         int64_t start_ms = clock_ms(), built_ms = harvest->builds->spent_ms;
         if (start_ms >= deadline_ms) {

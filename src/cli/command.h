@@ -14,9 +14,8 @@
     ROW(MODE, NULL, "--mode", "MODE", "guide or measure (default: FINECOV_MODE, or guide)")                  \
     ROW(TIME, NULL, "--time", "TIME", "how long, with builds, such as 90s, 10m or 2h (default: 10m)")        \
     ROW(TIMEOUT, NULL, "--timeout", "TIME", "the limit for one input, such as 500ms or 5s (default: 1s)")    \
-    ROW(JOBS, "-j", "--jobs", "N", "how many inputs run at once (default: one for each core)")               \
+    ROW(JOBS, "-j", "--jobs", "N", "how many run at once (default: one fuzzer, or a replay for each core)")  \
     ROW(FRESH, NULL, "--fresh", NULL, "forget the inputs that the coverage file has")                        \
-    ROW(INSTANCES, "-j", "--jobs", "N", "how many fuzzers run side by side (default: 1)")                    \
     ROW(FUZZER, NULL, "--fuzzer", "NAME", "afl (the default), libfuzzer, honggfuzz or symcc")                \
     ROW(STRATEGY, NULL, "--strategy", "NAME", "frontier (the default), all labels, or plain with none")      \
     ROW(SOURCE, NULL, "--source", "DIR", "the project's folder, which is only read (default: this one)")     \

@@ -93,7 +93,7 @@ static bool run(struct arena *arena, const struct invocation *invocation, struct
         !parse_strategy(values[OPTION_STRATEGY], &campaign.strategy, error) ||
         !command_duration_ms(invocation, OPTION_TIME, "10m", &campaign.time_ms, error) ||
         !command_duration_ms(invocation, OPTION_TIMEOUT, "1s", &campaign.timeout_ms, error) ||
-        !command_jobs(values[OPTION_INSTANCES], 1, &campaign.jobs, error) ||
+        !command_jobs(values[OPTION_JOBS], 1, &campaign.jobs, error) ||
         !read_dictionaries(arena, invocation->every[OPTION_DICTIONARY], &campaign, error) ||
         !check_setup(arena, &campaign, error))
         return false;
@@ -118,7 +118,7 @@ const struct command command_fuzz = {
     .examples = "  finecov fuzz -o out --time 5m parser.c harness.c -- -Iinclude\n"
                 "  finecov fuzz -i seeds -o out -j 4 --build './configure && make' --run './tool -d @@'",
     .options = OPTION_BIT(INPUTS) | OPTION_BIT(OUTPUT) | OPTION_BIT(CRITERIA) | OPTION_BIT(TIME) |
-               OPTION_BIT(TIMEOUT) | OPTION_BIT(INSTANCES) | OPTION_BIT(FUZZER) | OPTION_BIT(STRATEGY) |
+               OPTION_BIT(TIMEOUT) | OPTION_BIT(JOBS) | OPTION_BIT(FUZZER) | OPTION_BIT(STRATEGY) |
                OPTION_BIT(ARGUMENTS) | OPTION_BIT(SOURCE) | OPTION_BIT(BUILD) | OPTION_BIT(RUN) |
                OPTION_BIT(SANITIZE) | OPTION_BIT(DICTIONARY) | OPTION_BIT(FUZZER_ARGUMENTS) |
                OPTION_BIT(NO_CMPLOG) | OPTION_BIT(FAIL_ON_CRASH),
