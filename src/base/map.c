@@ -33,3 +33,8 @@ bool map_add(struct map *map, const char *string)
     *is_known = true;
     return is_new;
 }
+
+bool map_has(const struct map *map, const char *string)
+{
+    return map_find(map, string, strlen(string)) != NULL;
+}

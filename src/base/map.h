@@ -20,5 +20,6 @@ void *map_slot(struct map *map, const void *key, size_t key_size, size_t value_s
 
 /* For a set of strings: adds one, and returns whether it is new. */
 bool map_add(struct map *map, const char *string);
+bool map_has(const struct map *map, const char *string);
 
 #endif

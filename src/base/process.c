@@ -133,6 +133,11 @@ bool process_ends_within(pid_t child, int64_t timeout_ms)
     return process_has_ended(child);
 }
 
+int64_t process_most_seconds(int64_t timeout_ms)
+{
+    return (timeout_ms / 1000 + 2) * sysconf(_SC_NPROCESSORS_ONLN);
+}
+
 bool process_run(const struct process *process, int *status, struct error *error)
 {
     pid_t child = 0;

@@ -36,6 +36,10 @@ bool process_has_ended(pid_t child);
 /* Whether the child ends within the time. It still has to be waited for. An interrupt cuts the time short. */
 bool process_ends_within(pid_t child, int64_t timeout_ms);
 
+/* Seconds of processor time that a child cannot use up within this timeout. As a limit, it ends one that
+ * would spin on after we are killed. */
+int64_t process_most_seconds(int64_t timeout_ms);
+
 /* process_start, then process_wait. */
 bool process_run(const struct process *process, int *status, struct error *error);
 

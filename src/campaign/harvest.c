@@ -8,7 +8,6 @@
 #include "coverage/store.h"
 #include "report/groups.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -25,9 +24,11 @@ static const struct campaign *campaign_of(const struct harvest *harvest)
     return harvest->builds->workshop.campaign;
 }
 
-static bool has(const struct map *set, const char *path)
+/* Where the same input would lie as another kind of finding. */
+static const char *twin_of(const struct harvest *harvest, struct arena *scratch, const char *path,
+                           enum finding finding)
 {
-    return map_find(set, path, strlen(path)) != NULL;
+    return path_join(scratch, folder_of(harvest)->findings[finding], path_name(path));
 }
 
 static void announce(const struct harvest *harvest, size_t known)
@@ -52,9 +53,8 @@ static bool triage_folder(struct harvest *harvest, struct arena *scratch, enum f
         size_t known = harvest->triage.bugs.list.count, unreproduced = harvest->triage.bugs.unreproduced;
         bool is_spare = false;
         /* An input may be in both folders, and counts once. */
-        if (has(&harvest->triaged, path) ||
-            (finding == FINDING_INPUT &&
-             file_exists(path_join(scratch, folder_of(harvest)->findings[FINDING_CRASH], path_name(path)))))
+        if (map_has(&harvest->triaged, path) ||
+            (finding == FINDING_INPUT && file_exists(twin_of(harvest, scratch, path, FINDING_CRASH))))
             continue;
         int64_t start_ms = clock_ms(), built_ms = harvest->builds->spent_ms;
         if (start_ms >= deadline_ms) {
@@ -66,9 +66,9 @@ static bool triage_folder(struct harvest *harvest, struct arena *scratch, enum f
         harvest->triage_ms += clock_ms() - start_ms - (harvest->builds->spent_ms - built_ms);
         harvest->triage_count++;
         harvest->has_new_unreproduced |=
-            harvest->triage.bugs.unreproduced > unreproduced && !has(&harvest->inherited, path);
+            harvest->triage.bugs.unreproduced > unreproduced && !map_has(&harvest->inherited, path);
         announce(harvest, known);
-        if (is_spare && !has(&harvest->inherited, path) && !has(&harvest->measured, path))
+        if (is_spare && !map_has(&harvest->inherited, path) && !map_has(&harvest->measured, path))
             unlink(path);
         else
             map_add(&harvest->triaged, path);
@@ -86,7 +86,7 @@ static bool set_aside(struct harvest *harvest, struct arena *scratch, struct inp
     if (!campaign_folder_keep(scratch, folder, finding, input->path, true, &(struct kept){0}, error))
         return false;
     unlink(input->path);
-    input->path = path_join(scratch, folder->findings[finding], path_name(input->path));
+    input->path = twin_of(harvest, scratch, input->path, finding);
     map_add(&harvest->measured, input->path);
     return true;
 }
@@ -96,8 +96,8 @@ static bool is_fit_for_seed(const struct harvest *harvest, struct arena *scratch
                             const struct input_row *input)
 {
     for (enum finding finding = FINDING_CRASH; finding < FINDING_COUNT; finding++) {
-        const char *twin = path_join(scratch, folder_of(harvest)->findings[finding], path_name(input->path));
-        if (file_exists(twin) && !has(&harvest->inherited, twin))
+        const char *twin = twin_of(harvest, scratch, input->path, finding);
+        if (file_exists(twin) && !map_has(&harvest->inherited, twin))
             return false;
     }
     return input->size > 0;
@@ -113,13 +113,14 @@ static bool sort_out(struct harvest *harvest, struct arena *scratch, struct cove
             !path_below(folder->findings[FINDING_INPUT], input->path))
             continue;
         set_aside_counts[input->outcome]++;
-        bool is_done =
-            input->outcome != INPUT_EXITED ? set_aside(harvest, scratch, input, error)
-            : is_fit_for_seed(harvest, scratch, input)
-                ? file_copy(input->path, path_join(scratch, folder->seeds, path_name(input->path)), error)
-                : true;
-        if (!is_done)
+        if (input->outcome != INPUT_EXITED) {
+            if (!set_aside(harvest, scratch, input, error))
+                return false;
+        } else if (is_fit_for_seed(harvest, scratch, input) &&
+                   !file_copy(input->path, path_join(scratch, folder->seeds, path_name(input->path)),
+                              error)) {
             return false;
+        }
     }
     if (!harvest->has_coverage && set_aside_counts[INPUT_CRASHED] > 0)
         status_note("warning: seeds that crash, now in crashes/: %zu", set_aside_counts[INPUT_CRASHED]);
@@ -147,8 +148,8 @@ static bool list_inputs(const struct harvest *harvest, struct arena *scratch, st
         !corpus_add(scratch, folder_of(harvest)->findings[FINDING_CRASH], &crashes, error))
         return false;
     LIST_EACH (path, crashes)
-        if ((has(&harvest->triaged, *path) || has(&harvest->inherited, *path)) &&
-            !file_exists(path_join(scratch, folder_of(harvest)->findings[FINDING_INPUT], path_name(*path))))
+        if ((map_has(&harvest->triaged, *path) || map_has(&harvest->inherited, *path)) &&
+            !file_exists(twin_of(harvest, scratch, *path, FINDING_INPUT)))
             strings_add(scratch, inputs, *path);
     return true;
 }
@@ -167,7 +168,7 @@ static bool measure(struct harvest *harvest, struct arena *scratch, struct error
         return false;
     bool has_news = false;
     LIST_EACH (path, replay.inputs)
-        has_news |= !has(&harvest->measured, *path);
+        has_news |= !map_has(&harvest->measured, *path);
     if (!has_news)
         return true;
     struct coverage coverage = {0};

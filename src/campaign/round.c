@@ -130,8 +130,7 @@ static bool collect(struct round *round, enum finding finding, bool takes_newest
     bool is_kept = true;
     for (size_t i = 0; i < paths.count && is_kept; i++) {
         const char *path = paths.items[i];
-        if (map_find(&round->collected, path, strlen(path)) ||
-            (!takes_newest && file_is_newer(path, WRITING_MS)))
+        if (map_has(&round->collected, path) || (!takes_newest && file_is_newer(path, WRITING_MS)))
             continue;
         struct kept kept;
         is_kept = campaign_folder_keep(scratch, round->workshop->folder, finding, path, true, &kept, error);

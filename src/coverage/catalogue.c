@@ -152,5 +152,5 @@ const struct layout *catalogue_add(struct catalogue *catalogue, const char *name
 
 bool catalogue_has_loaded(const struct catalogue *catalogue, const char *name)
 {
-    return map_find(&catalogue->layouts, name, strlen(name)) != NULL;
+    return map_has(&catalogue->layouts, name);
 }

@@ -93,7 +93,7 @@ static int map_unit(struct record *record, const char *name, struct unit_record 
 static bool add_unit(struct record *record, const char *name, int64_t input, struct error *error)
 {
     struct unit_record unit;
-    if (map_find(&record->known_files, name, strlen(name)) || !read_name(name, &unit))
+    if (map_has(&record->known_files, name) || !read_name(name, &unit))
         return true;
     int cause = map_unit(record, name, &unit);
     if (cause != 0)

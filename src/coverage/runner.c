@@ -65,7 +65,7 @@ static int stop(struct runner *runner)
 static void limit_processor_time(const struct runner *runner, bool is_limited)
 {
     struct rlimit limit;
-    rlim_t seconds = (rlim_t)((runner->timeout_ms / 1000 + 2) * sysconf(_SC_NPROCESSORS_ONLN));
+    rlim_t seconds = (rlim_t)process_most_seconds(runner->timeout_ms);
     if (getrlimit(RLIMIT_CPU, &limit) != 0)
         return;
     limit.rlim_cur = is_limited && seconds < limit.rlim_cur ? seconds : limit.rlim_cur;

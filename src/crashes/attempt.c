@@ -46,10 +46,9 @@ static string_list environment_of(struct arena *arena, const struct attempt *att
     return environment;
 }
 
-/* If we are killed, this ends a run that would spin on. */
 static void limit(pid_t child, int64_t timeout_ms)
 {
-    rlim_t seconds = (rlim_t)((timeout_ms / 1000 + 2) * sysconf(_SC_NPROCESSORS_ONLN));
+    rlim_t seconds = (rlim_t)process_most_seconds(timeout_ms);
     prlimit(child, RLIMIT_CPU, &(struct rlimit){seconds, seconds}, NULL);
 }
 

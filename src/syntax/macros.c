@@ -34,7 +34,7 @@ struct map macros_reaching(struct arena *arena, const struct source *source, mac
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
         LIST_EACH (macro, source->macros) {
-            bool is_known = map_find(&reaching, macro->name, strlen(macro->name)) != NULL;
+            bool is_known = map_has(&reaching, macro->name);
             const char *reached = is_known ? NULL : reached_through(&reaching, macro);
             if (reached)
                 add(&reaching, macro, reached);

@@ -282,7 +282,7 @@ bool source_read(struct arena *arena, const char *bytes, size_t length, struct s
 
 bool source_defines(const struct source *source, const char *macro)
 {
-    return map_find(&source->macro_names, macro, strlen(macro)) != NULL;
+    return map_has(&source->macro_names, macro);
 }
 
 const char *source_macro_value(const struct source *source, const char *macro)
