@@ -15,6 +15,7 @@ add_custom_target(manuals ALL DEPENDS "${generated}/finecov.1" "${generated}/fin
 install(TARGETS finecov finecov-cc)
 install(FILES "${generated}/finecov.1" docs/finecov-cc.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES "${generated}/finecov.bash" RENAME finecov DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
+install(FILES include/finecov.h TYPE INCLUDE)
 install(FILES README.md TYPE DOC)
 install(FILES LICENSE RENAME copyright TYPE DOC)
 install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN "*.md" PATTERN "*.png")

@@ -151,7 +151,7 @@ test_real_libraries_get_nearly_all_their_labels() {
     for compiler in gcc clang; do
         for source in stb_image.h /usr/share/duktape/duktape.c; do
             FINECOV_CC=$compiler finecov labels --json --criteria all "$source" -- -O2 -DSTB_IMAGE_IMPLEMENTATION >labels.json
-            same "fc sc dc cc mcc abs aor cor ror" \
+            same "fc sc dc cc mcc abs aor cor ror ncc gacc boundary fault steps" \
                 "$(jq -r '.criteria | with_entries(select(.value | .candidates > 150 and .labelled >= .candidates * 0.95)) |
                           keys_unsorted | join(" ")' labels.json)" "$source, $compiler"
         done

@@ -9,7 +9,7 @@ SOURCE=$TESTS/fixtures/every_label.c
 make_inputs() {
     mkdir inputs
     local number=100
-    for text in {a,b,c,d,e}{3,2,4,1,0}{3,2,4,1}; do
+    for text in {a,b,c,d,e,f}{3,2,4,1,0}{3,2,4,1}; do
         printf %s "$text" >"inputs/$number"
         number=$((number + 1))
     done
@@ -50,7 +50,7 @@ sees_labels() {
     make_inputs
     measure_inputs
     export FINECOV_CC=$2 FINECOV_CRITERIA
-    for FINECOV_CRITERIA in fc sc dc cc mcc abs aor cor ror; do
+    for FINECOV_CRITERIA in fc sc dc cc mcc abs aor cor ror ncc gacc boundary fault steps user; do
         firsts $FINECOV_CRITERIA >expected
         mapfile -t expected <expected
         for level in -O0 -O2 -O3; do

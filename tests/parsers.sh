@@ -11,6 +11,7 @@ sources_of() {
     response_files) echo base/words.c ;;
     line_markers) echo base/{error,map}.c syntax/{lexer,source}.c ;;
     lists) echo base/{encoding,error,file,path}.c select/patterns.c ;;
+    requests) echo base/{encoding,error,file,path}.c syntax/lexer.c user/requests.c ;;
     plans) echo base/{encoding,environment,error,file,hash,path,words}.c experiment/{entries,plan}.c ;;
     esac
 }
@@ -33,6 +34,7 @@ test_arguments() { survives arguments 1s; }
 test_response_files() { survives response_files 1s; }
 test_line_markers() { survives line_markers 1s; }
 test_lists() { survives lists 1s; }
+test_requests() { survives requests 1s; }
 test_plans() { survives plans 1s; }
 
 run_tests "$@"

@@ -24,3 +24,15 @@ const char *encoding_decode(struct arena *arena, const char *bytes, size_t lengt
     size_t mark = length >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     return length > 0 && memchr(bytes, '\0', length) ? NULL : arena_copy(arena, bytes + mark, length - mark);
 }
+
+const char *encoding_take_line(struct arena *arena, const char **at)
+{
+    struct text line = {.arena = arena};
+    for (; **at && !strchr("\r\n", **at); ++*at) {
+        bool is_no_break = string_starts_with(*at, "\xc2\xa0");
+        text_add_bytes(&line, is_no_break ? " " : *at, 1);
+        *at += is_no_break;
+    }
+    *at += string_starts_with(*at, "\r\n") ? 2 : **at != '\0';
+    return string_trim(arena, text_string(&line), line.length);
+}

@@ -8,4 +8,8 @@
  * text. */
 const char *encoding_decode(struct arena *arena, const char *bytes, size_t length);
 
+/* Moves past one line with any kind of end, and returns it trimmed. No-break spaces, which text pasted from a
+ * page may have, become plain ones. */
+const char *encoding_take_line(struct arena *arena, const char **at);
+
 #endif

@@ -7,6 +7,7 @@
 #include "campaign/status.h"
 #include "campaign/tree.h"
 #include "report/census.h"
+#include "unit/settings.h"
 
 #include <string.h>
 
@@ -85,9 +86,22 @@ static struct tally read_tally(const struct variant *variant, bool warns)
     return total;
 }
 
+/* Labels that the user has asked for by name should not go missing unnoticed. */
+static void warn_of_user_labels(const struct criterion_tally *user)
+{
+    for (enum skip skip = SKIP_NONE + 1; skip < SKIP_COUNT; skip++)
+        if (user->skipped[skip] > 0)
+            status_note("warning: %zu of your own labels %s left out: %s", user->skipped[skip],
+                        user->skipped[skip] == 1 ? "is" : "are", skip_meaning(skip));
+    if (user->candidates == 0 && settings_variable("FINECOV_LABELS"))
+        status_note(
+            "warning: FINECOV_LABELS names no statement of this program; `finecov labels` checks each line");
+}
+
 static bool check_labels(const struct builds *builds, struct error *error)
 {
     struct tally tally = read_tally(&builds->measured, true);
+    warn_of_user_labels(&tally.criteria[CRITERION_user]);
     if (file_has(builds->measured.program.path, "FINECOV_RECORD=") || tally_total(&tally).labels > 0)
         return true;
     if (!file_exists(builds->measured.label_log))
@@ -164,12 +178,15 @@ bool builds_make_labelled(struct builds *builds, size_t feasible, bool is_needed
                            ? "all"
                            : string_format(workshop->arena, "frontier%zu", builds->labelled_count);
     struct pair pair = describe_pair(workshop, name, labels);
+    if (settings_variable("X_PLAINCMP")) {
+        pair.companion = builds->plain.companion;
+    }
     if (!make_pair(builds, &pair, error))
         return false;
     pair.label_count = labels == STRATEGY_ALL ? feasible : count_frontier(&pair.fuzzed, feasible);
     if (builds->labelled.fuzzed.is_built && !is_needed)
         folder_remove(builds->labelled.fuzzed.folder);
-    if (builds->labelled.companion.is_built)
+    if (builds->labelled.companion.is_built && !settings_variable("X_PLAINCMP"))
         folder_remove(builds->labelled.companion.folder);
     builds->labelled = pair;
     return true;
@@ -180,7 +197,7 @@ bool builds_make_ahead(struct builds *builds, size_t feasible, struct error *err
     const struct campaign *campaign = builds->workshop.campaign;
     bool is_all = campaign->strategy == STRATEGY_ALL;
     return (!is_all || builds_make_labelled(builds, feasible, false, error)) &&
-           ((is_all && campaign->jobs == 1) || builds_make_plain(builds, error));
+           ((is_all && campaign->plain_jobs == 0) || builds_make_plain(builds, error));
 }
 
 const struct program *builds_find_for_triage(void *context, enum triage_build build)

@@ -190,7 +190,7 @@ static bool start_round(struct run *run, bool is_plain)
         return false;
     int64_t labelled_ms = now_ms(run) - start_ms;
     bool has_labels = builds->labelled.fuzzed.is_built;
-    if ((!has_labels || run->campaign->jobs > 1) && !builds_make_plain(builds, run->error))
+    if ((!has_labels || run->campaign->plain_jobs > 0) && !builds_make_plain(builds, run->error))
         return false;
     if (!is_plain && run->campaign->strategy == STRATEGY_FRONTIER)
         campaign_folder_set_mature(run->arena, &run->folder);
@@ -346,6 +346,7 @@ bool campaign_run_trial(struct arena *arena, const struct campaign *campaign, st
                       .campaign = campaign,
                       .schedule = {.arena = arena,
                                    .total_ms = campaign->time_ms,
+                                   .chosen_round_ms = campaign->round_ms,
                                    .rebuilds = campaign->strategy == STRATEGY_FRONTIER,
                                    .is_exact = account != NULL},
                       .account = account,

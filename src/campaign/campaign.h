@@ -41,8 +41,9 @@ struct campaign {
     string_list fuzzer_options;
     string_list seeds; /* files and folders */
     const char *folder;
-    size_t jobs;
+    size_t jobs, plain_jobs; /* the first job is never plain once there are labels */
     int64_t time_ms, timeout_ms;
+    int64_t round_ms; /* of each round with a frontier, or 0 for the schedule's choice */
     bool is_timeout_chosen, wants_companion, fails_on_crash;
     const struct trial_terms *trial; /* or NULL */
 };

@@ -89,7 +89,8 @@ bool round_start(struct round *round, const struct builds *builds, size_t number
         round->next_random_seed = campaign->trial->random_seed + (uint32_t)(number - 1) * SEEDS_PER_ROUND;
     for (size_t i = 0; i < campaign->jobs; i++) {
         struct member *member = &round->members[i];
-        member->pair = i % 2 == 0 && builds->labelled.fuzzed.is_built ? &builds->labelled : &builds->plain;
+        bool has_labels = i < campaign->jobs - campaign->plain_jobs && builds->labelled.fuzzed.is_built;
+        member->pair = has_labels ? &builds->labelled : &builds->plain;
         member->instance = (struct instance){.is_first = i == 0,
                                              .command = variant_command(workshop, &member->pair->fuzzed),
                                              .companion = member->pair->companion.program.path};

@@ -53,9 +53,10 @@ void schedule_start_round(struct schedule *schedule, int64_t now_ms, int64_t bui
     schedule->round_start_ms = now_ms;
     schedule->rebuild_ms = is_plain ? FRONTIER_SLOWDOWN * build_ms : build_ms;
     /* Plain fuzzing gets at most half of the time that is left for fuzzing. */
-    schedule->round_ms =
-        later(LEAST_ROUND_MS, is_plain ? (schedule->total_ms - now_ms - schedule->rebuild_ms) / 2
-                                       : later(least_ms, ROUND_PER_REBUILD * build_ms));
+    int64_t frontier_ms =
+        schedule->chosen_round_ms ? schedule->chosen_round_ms : later(least_ms, ROUND_PER_REBUILD * build_ms);
+    schedule->round_ms = later(
+        LEAST_ROUND_MS, is_plain ? (schedule->total_ms - now_ms - schedule->rebuild_ms) / 2 : frontier_ms);
     schedule->is_plain = is_plain;
     schedule->inputs_at_start = last_sample(schedule)->inputs;
 }
@@ -94,7 +95,8 @@ bool schedule_wants_rebuild(const struct schedule *schedule, int64_t overhead_ms
         return is_due || has_stalled(schedule);
     /* The harvests to come need their share too, and a build may take longer than the last. */
     int64_t foreseen_ms = overhead_ms + schedule->rebuild_ms * 5 / 4 + 2 * left_ms / PAUSE_PER_HARVEST;
+    bool is_affordable = left_ms >= schedule->round_ms + schedule->rebuild_ms &&
+                         foreseen_ms * 100 <= schedule->total_ms * OVERHEAD_PERCENT;
     return is_due && last->inputs != schedule->inputs_at_start &&
-           left_ms >= schedule->round_ms + schedule->rebuild_ms &&
-           foreseen_ms * 100 <= schedule->total_ms * OVERHEAD_PERCENT;
+           (schedule->chosen_round_ms || is_affordable);
 }

@@ -14,10 +14,11 @@ struct sample {
     size_t covered, inputs;
 };
 
-/* The caller sets the first five. */
+/* The caller sets the first six. */
 struct schedule {
     struct arena *arena;
     int64_t total_ms;
+    int64_t chosen_round_ms; /* by the user, whatever the rebuilds cost; or 0 */
     bool rebuilds;
     bool is_exact;      /* nothing has to be done after the fuzzing, and there is no time beyond the total */
     int64_t backlog_ms; /* replays that must be made before the end */

@@ -27,6 +27,9 @@ static uint64_t key_of(const struct campaign *campaign, const struct variant *va
         key = with(key, campaign->fuzzer->companion_glue);
     if (variant->labels != STRATEGY_PLAIN)
         key = with(with(key, campaign->criteria), settings_variable("FINECOV_PRUNE"));
+    if (variant->labels != STRATEGY_PLAIN && variant->role != ROLE_MEASURED &&
+        settings_variable("FINECOV_ONCE"))
+        key = with(key, settings_variable("FINECOV_ONCE"));
     return variant->role == ROLE_SANITIZED ? with(key, campaign->sanitizers) : key;
 }
 

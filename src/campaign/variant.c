@@ -15,7 +15,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LOG_LINES = 20 };
+enum { LOG_LINES = 20, HURRIED_MS = 30 * 60 * 1000 };
 
 static const char *inside(const struct workshop *workshop, const struct variant *variant, const char *name)
 {
@@ -78,10 +78,11 @@ static void add_settings(const struct workshop *workshop, const struct variant *
 {
     struct arena *arena = workshop->arena;
     const struct campaign *campaign = workshop->campaign;
-    static const char *const paths[] = {"FINECOV_ALLOW", "FINECOV_DENY", "FINECOV_ROOT"};
+    static const char *const paths[] = {"FINECOV_ALLOW", "FINECOV_DENY", "FINECOV_LABELS", "FINECOV_ROOT"};
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         if (settings_variable(paths[i]))
             set_variable(arena, environment, paths[i], path_absolute(arena, settings_variable(paths[i])));
+    set_variable(arena, environment, REQUESTS_TREE_VARIABLE, campaign->target.tree);
     if (campaign->target.tree)
         set_variable(arena, environment, "FINECOV_ROOT", inside(workshop, variant, "source"));
     else if (!settings_variable("FINECOV_ROOT"))
@@ -94,6 +95,7 @@ static void add_settings(const struct workshop *workshop, const struct variant *
                  campaign->criteria ? campaign->criteria : settings_variable("FINECOV_CRITERIA"));
     set_variable(arena, environment, "FINECOV_FRONTIER",
                  variant->labels == STRATEGY_FRONTIER ? workshop->folder->coverage : NULL);
+    set_variable(arena, environment, SETTINGS_HURRY_VARIABLE, campaign->time_ms < HURRIED_MS ? "1" : NULL);
     set_variable(arena, environment, "FINECOV_LOG", variant->label_log);
 }
 

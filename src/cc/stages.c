@@ -188,7 +188,7 @@ static bool can_skip_slow_pass(const struct stages *stages)
     return stages->is_afl_on_llvm_14;
 }
 
-bool stages_labelled(struct stages *stages, const char *const *labelled, bool has_every_label,
+bool stages_labelled(struct stages *stages, const char *const *labelled, bool is_hurried,
                      struct outcome *outcome, struct error *error)
 {
     const struct call *call = &stages->call;
@@ -215,8 +215,7 @@ bool stages_labelled(struct stages *stages, const char *const *labelled, bool ha
     add_words(&line, stages->is_clang ? "-w -Wno-everything -fno-color-diagnostics"
                                       : "-w -fdiagnostics-color=never");
     add_words(&line, stages->is_clang && !preprocesses ? "-undef" : "");
-    add_words(&line,
-              has_every_label && !preprocesses && can_skip_slow_pass(stages) ? "-mllvm -disable-cgp" : "");
+    add_words(&line, is_hurried && !preprocesses && can_skip_slow_pass(stages) ? "-mllvm -disable-cgp" : "");
     return line_run(&line, true, outcome);
 }
 

@@ -42,8 +42,8 @@ bool stages_check(struct stages *stages, const struct argument *only, struct out
 bool stages_original(struct stages *stages, bool is_quiet, struct outcome *outcome, struct error *error);
 
 /* The call without warnings, and with the files in `labelled`, one or NULL for each argument, for their
- * sources. */
-bool stages_labelled(struct stages *stages, const char *const *labelled, bool has_every_label,
+ * sources. If it `is_hurried`, the time to compile counts for more than the program's speed. */
+bool stages_labelled(struct stages *stages, const char *const *labelled, bool is_hurried,
                      struct outcome *outcome, struct error *error);
 
 bool outcome_is_silent_success(const struct outcome *outcome);

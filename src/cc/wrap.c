@@ -162,8 +162,11 @@ static bool label_file(struct wrap *wrap, struct file *file, const char *rejecti
     struct process helper = {.output = stages_path(wrap->stages, "log"),
                              .errors = stages_path(wrap->stages, "errors")};
     STRINGS_ADD(arena, &helper.arguments, path_of_sibling(arena, "finecov"), "rewrite", "--name",
-                logged_name(wrap, file), "--rejections", rejections, "-o", file->labelled, file->preprocessed,
-                "--");
+                logged_name(wrap, file), "--rejections", rejections, "-o", file->labelled,
+                file->preprocessed);
+    LIST_EACH (word, wrap->stages->compiler->program)
+        STRINGS_ADD(arena, &helper.arguments, "--compiler", *word);
+    strings_add(arena, &helper.arguments, "--");
     strings_add_all(arena, &helper.arguments, call_dialect_flags(arena, &wrap->stages->call));
     int status = 0;
     if (!process_run(&helper, &status, wrap->error))
@@ -201,8 +204,9 @@ static bool compile_labelled(struct wrap *wrap, struct outcome *outcome)
     const char **labelled = ARENA_ARRAY(wrap->arena, const char *, call->arguments.count);
     LIST_EACH (file, wrap->files)
         labelled[file->argument - call->arguments.items] = is_pending(file) ? file->labelled : NULL;
-    bool has_every_label = wrap->settings->mode == MODE_MEASURE || !wrap->settings->frontier.path;
-    return stages_labelled(wrap->stages, labelled, has_every_label, outcome, wrap->error);
+    bool is_hurried = wrap->settings->mode == MODE_MEASURE || !wrap->settings->frontier.path ||
+                      settings_variable(SETTINGS_HURRY_VARIABLE);
+    return stages_labelled(wrap->stages, labelled, is_hurried, outcome, wrap->error);
 }
 
 static void give_up(struct wrap *wrap, const char *messages)

@@ -49,6 +49,7 @@ static enum unit_result run_in(struct stages *stages, const char *path, struct s
     }
     struct unit_input input = {.preprocessed = preprocess_and_check(stages, source, error),
                                .flags = call_dialect_flags(stages->arena, &stages->call),
+                               .compiler = stages->compiler->program,
                                .wants_reasons = true};
     if (!input.preprocessed)
         return UNIT_FAILED;

@@ -19,6 +19,9 @@
     ROW(FRESH, NULL, "--fresh", NULL, "forget the inputs that the coverage file has")                        \
     ROW(FUZZER, NULL, "--fuzzer", "NAME", "afl (the default), libfuzzer, honggfuzz or symcc")                \
     ROW(STRATEGY, NULL, "--strategy", "NAME", "frontier (the default), all labels, or plain with none")      \
+    ROW(ROUND, NULL, "--round", "TIME", "rebuild the frontier this often (default: as the builds allow)")    \
+    ROW(PLAIN_JOBS, NULL, "--plain-jobs", "N",                                                               \
+        "how many of the jobs have no labels (default: half, rounded down)")                                 \
     ROW(SOURCE, NULL, "--source", "DIR", "the project's folder, which is only read (default: this one)")     \
     ROW(BUILD, NULL, "--build", "COMMAND", "a shell command that builds a copy of it")                       \
     ROW(RUN, NULL, "--run", "COMMAND", "the program that this makes, and its arguments, with @@ for a file") \
@@ -40,6 +43,7 @@
     ROW(SLURM, NULL, "--slurm", NULL, "submit the builds and the trials as Slurm job arrays")                \
     ROW(NAME, NULL, "--name", "PATH", "the source's name in the log")                                        \
     ROW(REJECTIONS, NULL, "--rejections", "PATH", "the compiler's messages about an earlier attempt")        \
+    ROW(COMPILER, NULL, "--compiler", "WORD", "a word of the real compiler's command")                       \
     ROW(HELP, "-h", "--help", NULL, "print this help")
 
 enum option {

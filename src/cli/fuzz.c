@@ -7,6 +7,8 @@
 #include "fuzzers/dictionary.h"
 #include "unit/settings.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool parse_strategy(const char *name, enum strategy *strategy, struct error *error)
@@ -35,6 +37,17 @@ static bool check_sanitizers(struct arena *arena, const char *list, struct error
            !(strings_contain(chosen, "address") || strings_contain(chosen, "leak")) ||
            FAIL_USAGE(error, "one build cannot have memory together with address or leak\nrun the campaign "
                              "again for the other");
+}
+
+static bool read_plain_jobs(const char *value, struct campaign *campaign, struct error *error)
+{
+    char *end = NULL;
+    campaign->plain_jobs = value ? strtoul(value, &end, 10) : campaign->jobs / 2;
+    return !value || (isdigit((unsigned char)value[0]) && !*end && campaign->plain_jobs < campaign->jobs) ||
+           FAIL_USAGE(error,
+                      "--plain-jobs is '%s'\ngive a number below that of -j, which is %zu, or choose "
+                      "--strategy plain",
+                      value, campaign->jobs);
 }
 
 static bool read_dictionaries(struct arena *arena, string_list paths, struct campaign *campaign,
@@ -96,6 +109,9 @@ bool fuzz_read(struct arena *arena, const struct invocation *invocation, struct 
         !command_duration_ms(invocation, OPTION_TIME, "10m", &campaign->time_ms, error) ||
         !command_duration_ms(invocation, OPTION_TIMEOUT, "1s", &campaign->timeout_ms, error) ||
         !command_jobs(values[OPTION_JOBS], 1, &campaign->jobs, error) ||
+        !read_plain_jobs(values[OPTION_PLAIN_JOBS], campaign, error) ||
+        (values[OPTION_ROUND] &&
+         !command_duration_ms(invocation, OPTION_ROUND, NULL, &campaign->round_ms, error)) ||
         !read_dictionaries(arena, invocation->every[OPTION_DICTIONARY], campaign, error) ||
         !check_setup(arena, campaign, error))
         return false;
@@ -129,9 +145,9 @@ const struct command command_fuzz = {
                 "  finecov fuzz -i seeds -o out -j 4 --build './configure && make' --run './tool -d @@'",
     .options = OPTION_BIT(INPUTS) | OPTION_BIT(OUTPUT) | OPTION_BIT(CRITERIA) | OPTION_BIT(TIME) |
                OPTION_BIT(TIMEOUT) | OPTION_BIT(JOBS) | OPTION_BIT(FUZZER) | OPTION_BIT(STRATEGY) |
-               OPTION_BIT(ARGUMENTS) | OPTION_BIT(SOURCE) | OPTION_BIT(BUILD) | OPTION_BIT(RUN) |
-               OPTION_BIT(SANITIZE) | OPTION_BIT(DICTIONARY) | OPTION_BIT(FUZZER_ARGUMENTS) |
-               OPTION_BIT(NO_CMPLOG) | OPTION_BIT(FAIL_ON_CRASH),
+               OPTION_BIT(ROUND) | OPTION_BIT(PLAIN_JOBS) | OPTION_BIT(ARGUMENTS) | OPTION_BIT(SOURCE) |
+               OPTION_BIT(BUILD) | OPTION_BIT(RUN) | OPTION_BIT(SANITIZE) | OPTION_BIT(DICTIONARY) |
+               OPTION_BIT(FUZZER_ARGUMENTS) | OPTION_BIT(NO_CMPLOG) | OPTION_BIT(FAIL_ON_CRASH),
     .required_options = OPTION_BIT(OUTPUT),
     .run = run,
 };

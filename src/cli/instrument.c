@@ -12,6 +12,7 @@ static bool write_unit(struct arena *arena, const struct unit *unit, const struc
 {
     struct rewrite_options options = {.mode = settings->mode,
                                       .checks_proofs = settings->pruning == PRUNING_CHECKED,
+                                      .sets_once = settings->sets_once && !is_for_people,
                                       .is_for_people = is_for_people};
     struct text output = {.arena = arena};
     rewrite_source(&unit->source, &unit->dialect, unit->sites, options, &output);
@@ -54,6 +55,7 @@ static bool run_rewrite(struct arena *arena, const struct invocation *invocation
         return FAIL_USAGE(error, "give one preprocessed file");
     struct unit_input input = {.preprocessed = invocation->operands.items[0],
                                .flags = invocation->rest,
+                               .compiler = invocation->every[OPTION_COMPILER],
                                .rejections =
                                    file_read_or_empty(arena, invocation->values[OPTION_REJECTIONS])};
     struct settings settings;
@@ -87,10 +89,10 @@ const struct command command_instrument = {
 
 const struct command command_rewrite = {
     .name = "rewrite",
-    .synopsis = "--name SOURCE --rejections FILE -o OUT.i IN.i -- FLAGS",
+    .synopsis = "--name SOURCE --rejections FILE --compiler WORD... -o OUT.i IN.i -- FLAGS",
     .description = "A step of finecov-cc. Its interface may change.",
     .examples = "  (none)",
-    .options = OPTION_BIT(NAME) | OPTION_BIT(REJECTIONS) | OPTION_BIT(OUTPUT),
-    .required_options = OPTION_BIT(NAME) | OPTION_BIT(REJECTIONS) | OPTION_BIT(OUTPUT),
+    .options = OPTION_BIT(NAME) | OPTION_BIT(REJECTIONS) | OPTION_BIT(COMPILER) | OPTION_BIT(OUTPUT),
+    .required_options = OPTION_BIT(NAME) | OPTION_BIT(REJECTIONS) | OPTION_BIT(COMPILER) | OPTION_BIT(OUTPUT),
     .run = run_rewrite,
 };

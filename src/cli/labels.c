@@ -149,6 +149,14 @@ static void warn_of_idle_patterns(const struct patterns *patterns)
                     pattern->line, pattern->written);
 }
 
+static void warn_of_idle_requests(const struct requests *requests)
+{
+    LIST_EACH (request, requests->list)
+        if (!request->has_matched)
+            fprintf(stderr, "finecov: warning: %s:%u: these files have no statement at %s:%u\n",
+                    requests->path, request->number, request->file, request->line);
+}
+
 static void print_list(const struct survey *survey)
 {
     listing_print_text(&survey->coverage, stdout);
@@ -179,6 +187,7 @@ static bool run(struct arena *arena, const struct invocation *invocation, struct
     if (survey.has_analysed) {
         warn_of_idle_patterns(&survey.settings.allow);
         warn_of_idle_patterns(&survey.settings.deny);
+        warn_of_idle_requests(&survey.settings.requests);
     }
     census_warn_of_stale_frontier(survey.entries);
     coverage_sort(arena, &survey.coverage);

@@ -1,4 +1,5 @@
 /* Arithmetic operator replacement: another integer operator on the same operands gives another result. */
+#include "criteria/arithmetic.h"
 #include "criteria/finder.h"
 
 static const struct {
@@ -28,17 +29,6 @@ static bool has_mutants(enum operation operation)
         if (mutants[i].original == operation)
             return true;
     return operation == OP_NEGATE;
-}
-
-/* Vectors and _BitInt are candidates too, so that leaving them out is counted. */
-static bool has_integer_operands(const struct node *node)
-{
-    for (uint32_t i = 0; i < node->child_count; i++) {
-        struct type type = node->children[i]->converted;
-        if (!type_is_integer(type) && type.kind != TYPE_ODD_INTEGER && type.kind != TYPE_VECTOR)
-            return false;
-    }
-    return true;
 }
 
 static const struct predicate *compare_to(struct arena *arena, const struct predicate *value,
@@ -83,7 +73,7 @@ static const struct predicate *result_of(struct arena *arena, const struct node 
 void criterion_aor(struct finder *finder, const struct node *node)
 {
     bool is_operator = node->kind == NODE_BINARY || node->kind == NODE_ASSIGNMENT || node->kind == NODE_UNARY;
-    if (!is_operator || !has_mutants(node->operation) || !has_integer_operands(node))
+    if (!is_operator || !has_mutants(node->operation) || !arithmetic_has_integer_operands(node))
         return;
     const struct site *site = finder_candidate(finder, node, CAPTURE_OPERANDS);
     if (!site)

@@ -66,5 +66,5 @@ bool criteria_parse(const char *list, const char *origin, criteria_set *set, str
 void criteria_add_help(struct text *text)
 {
     for (size_t i = 0; i < COUNT_OF(rows); i++)
-        text_add_format(text, "  %-5s %s\n", rows[i].name, rows[i].summary);
+        text_add_format(text, "  %-8s %s\n", rows[i].name, rows[i].summary);
 }

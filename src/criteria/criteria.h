@@ -6,16 +6,22 @@
 
 #include <stdint.h>
 
-#define CRITERIA(ROW)                                           \
-    ROW(fc, "each function entered")                            \
-    ROW(sc, "each statement reached")                           \
-    ROW(dc, "each decision true and false")                     \
-    ROW(cc, "each condition true and false")                    \
-    ROW(mcc, "each combination of a decision's conditions")     \
-    ROW(abs, "each signed value read is negative")              \
-    ROW(aor, "another arithmetic operator would differ")        \
-    ROW(cor, "&& in place of ||, or the reverse, would differ") \
-    ROW(ror, "another comparison would differ")
+#define CRITERIA(ROW)                                                                        \
+    ROW(fc, "each function entered")                                                         \
+    ROW(sc, "each statement reached")                                                        \
+    ROW(dc, "each decision true and false")                                                  \
+    ROW(cc, "each condition true and false")                                                 \
+    ROW(mcc, "each combination of a decision's conditions")                                  \
+    ROW(abs, "each signed value read is negative")                                           \
+    ROW(aor, "another arithmetic operator would differ")                                     \
+    ROW(cor, "&& in place of ||, or the reverse, would differ")                              \
+    ROW(ror, "another comparison would differ")                                              \
+    ROW(ncc, "each pair of a decision's conditions, in each combination")                    \
+    ROW(gacc, "each condition decides its decision, both ways")                              \
+    ROW(boundary, "operands that are equal or one apart; sizes and indexes at their limits") \
+    ROW(fault, "overflow, lost bits, bad divisors, shifts, indexes and lengths")             \
+    ROW(steps, "ever closer to an overflow, an array's end or a huge length")                \
+    ROW(user, "those of finecov.h and FINECOV_LABELS; always on")
 
 enum criterion {
 #define ROW(name, summary) CRITERION_##name,

@@ -24,6 +24,7 @@ struct finder {
     site_list *sites;
     struct tally *tally;
     const struct function *function;
+    struct uses uses;
     enum skip inherited;
     uint32_t brackets; /* at most this many are open at the node, ours included */
     struct attempt attempts[CAPTURE_COUNT];
@@ -35,6 +36,11 @@ struct finder {
 struct arena *finder_arena(const struct finder *finder)
 {
     return finder->arena;
+}
+
+struct uses *finder_uses(struct finder *finder)
+{
+    return &finder->uses;
 }
 
 /* How many brackets the rewriter may open around the node's children. */
@@ -109,6 +115,14 @@ const struct site *finder_candidate_within(struct finder *finder, const struct n
     return add_candidate(finder, root, CAPTURE_DECISION, part);
 }
 
+void finder_refuse(struct finder *finder, const struct node *node, enum skip reason)
+{
+    struct criterion_tally *tally = &finder->tally->criteria[finder->criterion];
+    const bool *is_excluded = finder->options->is_excluded;
+    tally->candidates++;
+    tally->skipped[is_excluded && is_excluded[node->span.first] ? SKIP_EXCLUDED : reason]++;
+}
+
 struct label *finder_label(struct finder *finder, const char *variant, const struct predicate *predicate)
 {
     if (obstacle_forbids_label(finder->site, predicate, finder->options->dialect)) {
@@ -151,7 +165,7 @@ static void visit(struct finder *finder, const struct node *node, enum skip inhe
     for (enum capture capture = 0; capture < CAPTURE_COUNT; capture++)
         finder->attempts[capture] = (struct attempt){0};
     for (finder->criterion = 0; finder->criterion < CRITERION_COUNT; finder->criterion++)
-        if (criteria_has(finder->options->criteria, finder->criterion))
+        if (finder->criterion == CRITERION_user || criteria_has(finder->options->criteria, finder->criterion))
             visitors[finder->criterion](finder, node);
 
     for (enum capture capture = 0; capture < CAPTURE_COUNT; capture++) {
@@ -191,6 +205,7 @@ void finder_run(struct arena *arena, const struct finder_options *options, funct
     struct finder finder = {.arena = arena, .options = options, .sites = sites, .tally = tally};
     LIST_EACH (function, functions) {
         finder.function = function;
+        finder.uses = (struct uses){.arena = arena, .source = options->source, .function = function};
         identity_enter(options->identity, function);
         visit(&finder, function->body, SKIP_NONE, deepest_brackets(options->source, function->body->span));
     }

@@ -4,6 +4,7 @@
 
 #include "criteria/criteria.h"
 #include "criteria/tally.h"
+#include "criteria/uses.h"
 #include "label/identity.h"
 #include "label/label.h"
 
@@ -28,6 +29,9 @@ CRITERIA(ROW)
 
 struct arena *finder_arena(const struct finder *finder);
 
+/* Of the function that is being visited. */
+struct uses *finder_uses(struct finder *finder);
+
 /* Counts the node as a candidate. Returns its site, or NULL after counting the reason why it cannot have one.
  */
 const struct site *finder_candidate(struct finder *finder, const struct node *node, enum capture capture);
@@ -35,6 +39,9 @@ const struct site *finder_candidate(struct finder *finder, const struct node *no
 /* The same for a candidate that is part of the decision at `root`, and shares its site. */
 const struct site *finder_candidate_within(struct finder *finder, const struct node *root,
                                            const struct node *part);
+
+/* Counts the node as a candidate that its criterion cannot label. */
+void finder_refuse(struct finder *finder, const struct node *node, enum skip reason);
 
 /* Gives the latest candidate a label, which the caller may add to until the next call. NULL if a sanitizer
  * forbids it. The variant must live as long as the arena. */

@@ -10,14 +10,14 @@ static enum skip obstacle_to_decision(const struct site *site)
     return site->decision->obstacle;
 }
 
-static enum skip obstacle_to_assignment(const struct node *node, const struct source *source,
-                                        const struct dialect *dialect)
+static enum skip obstacle_to_store(const struct node *node, const struct source *source,
+                                   const struct dialect *dialect)
 {
     const struct node *target = node_without_parentheses(node->children[0]);
     if (target->is_volatile || !type_is_integer(target->type))
         return SKIP_STORE;
     /* Through a pointer, the store would escape the sanitizer's checks of the index and the alignment. */
-    bool can_point = !target->is_unaddressable && !dialect->checks_accesses;
+    bool can_point = node->kind == NODE_ASSIGNMENT && !target->is_unaddressable && !dialect->checks_accesses;
     return site_can_repeat_target(source, node) || can_point ? SKIP_NONE : SKIP_STORE;
 }
 
@@ -34,7 +34,41 @@ static enum skip obstacle_to_operands(const struct node *node, const struct sour
     }
     if (node->has_order_conflict)
         return SKIP_ORDER;
-    return node->kind == NODE_ASSIGNMENT ? obstacle_to_assignment(node, source, dialect) : SKIP_NONE;
+    return node_is_store(node) ? obstacle_to_store(node, source, dialect) : SKIP_NONE;
+}
+
+static enum skip obstacle_within(const struct node *node)
+{
+    const struct type types[] = {node->type, node->converted};
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        if (type_is_floating(types[i]) || types[i].kind == TYPE_COMPLEX)
+            return SKIP_FLOATING;
+        if (types[i].kind == TYPE_VECTOR || types[i].kind == TYPE_ODD_INTEGER || node->is_type_uncertain)
+            return SKIP_TYPE;
+    }
+    enum skip obstacle = node->obstacle;
+    for (uint32_t i = 0; i < node->child_count && obstacle == SKIP_NONE; i++)
+        obstacle = obstacle_within(node->children[i]);
+    return obstacle;
+}
+
+enum skip obstacle_to_argument(const struct node *argument, const struct source *source)
+{
+    /* The tests that make it safe repeat its parts. */
+    enum { MOST_TOKENS = 2000 };
+    if (argument->effects &
+            (EFFECT_WRITES_MEMORY | EFFECT_WRITES_LOCAL | EFFECT_VOLATILE | EFFECT_TEMPORARY) ||
+        !node_is_repeatable(source, argument))
+        return SKIP_EFFECTS;
+    return argument->span.end - argument->span.first > MOST_TOKENS ? SKIP_NESTING : obstacle_within(argument);
+}
+
+/* The value of a bit-field is promoted by its width, which the type of these does not show. */
+static bool may_be_bit_field(const struct node *node)
+{
+    if (node_is_store(node))
+        return node_without_parentheses(node->children[0])->is_unaddressable;
+    return node->kind == NODE_SELECTION || node->kind == NODE_STATEMENTS;
 }
 
 enum skip obstacle_at(const struct site *site, const struct source *source, const struct dialect *dialect)
@@ -42,6 +76,8 @@ enum skip obstacle_at(const struct site *site, const struct source *source, cons
     const struct node *node = site->node;
     if (site->capture == CAPTURE_NOTHING)
         return node->is_pinned ? SKIP_OPENMP : SKIP_NONE;
+    if (site->capture == CAPTURE_ARGUMENT)
+        return obstacle_to_argument(node->arguments[0], source);
     if (node->effects & EFFECT_RETURNS_TWICE)
         return SKIP_RETURNS_TWICE;
     if (node->is_order_fragile)
@@ -50,7 +86,8 @@ enum skip obstacle_at(const struct site *site, const struct source *source, cons
         return obstacle_to_decision(site);
     if (site->capture == CAPTURE_OPERANDS)
         return obstacle_to_operands(node, source, dialect);
-    return type_is_spellable(node->type) && !node->is_type_uncertain ? SKIP_NONE : SKIP_TYPE;
+    return type_is_spellable(node->type) && !node->is_type_uncertain && !may_be_bit_field(node) ? SKIP_NONE
+                                                                                                : SKIP_TYPE;
 }
 
 static bool has_arithmetic(const struct predicate *predicate)
@@ -62,15 +99,33 @@ static bool has_arithmetic(const struct predicate *predicate)
     return !is_test || has_arithmetic(predicate->left) || has_arithmetic(predicate->right);
 }
 
-/* Whether the program branches on all that the site captures. A comparison with a constant may be decided by
- * a few bits, and MemorySanitizer then lets the others be undefined. */
+/* Whether the program branches on all that the site captures. An equality, or a comparison with a constant,
+ * may be decided by a few bits, and MemorySanitizer then lets the others be undefined. */
 static bool is_branched_on(const struct site *site)
 {
     const struct node *node = site->node;
     if (site->capture == CAPTURE_DECISION)
         return decision_is_branched_on(node);
     return site->capture == CAPTURE_OPERANDS && node_is_comparison(node) && decision_is_branched_on(node) &&
+           node->operation != OP_EQUAL && node->operation != OP_NOT_EQUAL &&
            node->children[0]->kind != NODE_CONSTANT && node->children[1]->kind != NODE_CONSTANT;
+}
+
+static bool computes(const struct node *node)
+{
+    bool does = node->kind == NODE_UNARY ||
+                (node->kind == NODE_BINARY &&
+                 !(node_is_comparison(node) && type_is_integer(node->children[0]->converted)));
+    does |= node->kind != NODE_CONSTANT && node->type.is_signed && !node->converted.is_signed;
+    for (uint32_t i = 0; i < node->child_count && !does; i++)
+        does = computes(node->children[i]);
+    return does;
+}
+
+static bool is_argument_checked(const struct node *argument, const struct dialect *dialect)
+{
+    return (dialect->checks_threads && (argument->effects & EFFECT_READS_MEMORY)) ||
+           (dialect->checks_defined_code && computes(argument));
 }
 
 bool obstacle_forbids_label(const struct site *site, const struct predicate *predicate,
@@ -78,6 +133,8 @@ bool obstacle_forbids_label(const struct site *site, const struct predicate *pre
 {
     if (predicate->kind == PREDICATE_CONSTANT)
         return false;
+    if (site->capture == CAPTURE_ARGUMENT && is_argument_checked(site->node->arguments[0], dialect))
+        return true;
     return (dialect->checks_memory && !is_branched_on(site)) ||
            (dialect->checks_defined_code && site->capture == CAPTURE_OPERANDS && has_arithmetic(predicate));
 }

@@ -12,4 +12,7 @@ enum skip obstacle_at(const struct site *site, const struct source *source, cons
 bool obstacle_forbids_label(const struct site *site, const struct predicate *predicate,
                             const struct dialect *dialect);
 
+/* Why a user's predicate or expression cannot be evaluated. */
+enum skip obstacle_to_argument(const struct node *argument, const struct source *source);
+
 #endif

@@ -12,6 +12,12 @@ static bool runs_code(const struct node *declaration)
     return false;
 }
 
+static bool is_user_label(const struct node *expression)
+{
+    expression = node_without_parentheses(expression);
+    return expression->kind == NODE_CAST && expression->children[0]->kind == NODE_USER_LABEL;
+}
+
 static bool is_statement(const struct node *node)
 {
     switch (node->kind) {
@@ -24,6 +30,8 @@ static bool is_statement(const struct node *node)
         return false;
     case NODE_DECLARATION:
         return node->role != ROLE_START && runs_code(node);
+    case NODE_EXPRESSION_STATEMENT:
+        return !is_user_label(node->children[0]);
     default:
         return !node_is_expression(node);
     }

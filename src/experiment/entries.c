@@ -1,20 +1,9 @@
 #include "experiment/entries.h"
 
+#include "base/encoding.h"
+
 #include <ctype.h>
 #include <string.h>
-
-/* Text pasted from a page may have no-break spaces. */
-static const char *take_line(struct arena *arena, const char **at)
-{
-    struct text line = {.arena = arena};
-    for (; **at && !strchr("\r\n", **at); ++*at) {
-        bool is_no_break = string_starts_with(*at, "\xc2\xa0");
-        text_add_bytes(&line, is_no_break ? " " : *at, 1);
-        *at += is_no_break;
-    }
-    *at += string_starts_with(*at, "\r\n") ? 2 : **at != '\0';
-    return string_trim(arena, text_string(&line), line.length);
-}
 
 /* A comment is a whole line, or begins with a # that stands alone outside quotes. `quote` is the one that is
  * open. */
@@ -70,7 +59,7 @@ bool entries_parse(struct arena *arena, const char *path, const char *text, entr
         struct text line = {.arena = arena};
         char quote = '\0';
         for (bool goes_on = true; goes_on && *at; number++) {
-            const char *part = without_comment(arena, take_line(arena, &at), &quote);
+            const char *part = without_comment(arena, encoding_take_line(arena, &at), &quote);
             goes_on = string_ends_with(part, "\\");
             text_add_format(&line, "%s%s", line.length > 0 && part[0] ? " " : "",
                             string_trim(arena, part, strlen(part) - goes_on));

@@ -1,6 +1,7 @@
 #include "experiment/judge.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/keeper.h"
 #include "base/logfile.h"
 #include "base/path.h"
@@ -26,6 +27,8 @@ struct judge {
     string_list inputs;       /* the corpus and the crashes */
     struct coverage coverage; /* its inputs are in the order in which they were found */
     struct result *result;
+    struct map dull_seeds;  /* by the hashes of their bytes: those that show no bug that another has not */
+    struct text *dull_list; /* if set, gets a line for each such input */
     struct error *error;
 };
 
@@ -135,6 +138,16 @@ static const struct program *find_sanitized(void *context, enum triage_build bui
     return build == TRIAGE_SANITIZED ? &builds->sanitized.program : NULL;
 }
 
+static const char *key_of(struct arena *arena, const char *path)
+{
+    struct text contents = {.arena = arena_new()};
+    file_read(path, &contents, &(struct error){0});
+    const char *key =
+        string_format(arena, "%016" PRIx64, hash_bytes(text_string(&contents), contents.length));
+    arena_free(contents.arena);
+    return key;
+}
+
 static bool count_by_sanitizers(struct judge *judge)
 {
     struct arena *arena = judge->arena;
@@ -149,8 +162,13 @@ static bool count_by_sanitizers(struct judge *judge)
                             .by_identity.arena = arena};
     folder_remove(triage.folder);
     LIST_EACH (input, judge->coverage.inputs) {
+        const char *key = key_of(arena, input->path);
+        if (map_has(&judge->dull_seeds, key))
+            continue;
         if (!triage_add(&triage, input->path, false, &(bool){false}, judge->error))
             return false;
+        if (judge->dull_list && triage.bugs.list.count == judge->result->bugs.count)
+            text_add_format(judge->dull_list, "%s\n", key);
         for (size_t i = judge->result->bugs.count; i < triage.bugs.list.count; i++) {
             const struct bug *bug = triage.bugs.list.items[i];
             const char *name = bug->frames.count > 0
@@ -195,26 +213,44 @@ static bool run(const struct experiment *experiment, struct task task, struct ju
     return interrupt_is_pending() ? FAIL(judge->error, "interrupted") : is_done;
 }
 
+/* A process under the sanitizers for each seed of a large corpus could take longer than the trial. */
+static const char *dull_seeds_path(const struct experiment *experiment, struct task task)
+{
+    return experiment_target_path(experiment, task.target, "dull-seeds");
+}
+
 bool judge_prepare(const struct experiment *experiment, struct task task, struct error *error)
 {
-    enum { ENOUGH = 3 };
-    struct judge judge = {.arena = experiment->arena, .result = &(struct result){0}, .error = error};
+    enum { ENOUGH_FOR_A_PATTERN = 3 };
+    struct text dull_list = {.arena = experiment->arena};
+    struct judge judge = {.arena = experiment->arena,
+                          .result = &(struct result){0},
+                          .dull_seeds.arena = experiment->arena,
+                          .dull_list = &dull_list,
+                          .error = error};
     if (!corpus_add(judge.arena, experiment_target_path(experiment, task.target, "seeds"), &judge.inputs,
                     error))
         return false;
-    judge.inputs.count = judge.inputs.count < ENOUGH ? judge.inputs.count : ENOUGH;
+    if (plan_entry(task.target, "bug-pattern") && judge.inputs.count > ENOUGH_FOR_A_PATTERN)
+        judge.inputs.count = ENOUGH_FOR_A_PATTERN;
     if (judge.inputs.count == 0) {
         strings_add(judge.arena, &judge.inputs, task_path(experiment, task, "seed"));
         if (!file_write(judge.inputs.items[0], HARVEST_SEED, strlen(HARVEST_SEED), error))
             return false;
     }
-    return run(experiment, task, &judge);
+    return run(experiment, task, &judge) &&
+           file_write(dull_seeds_path(experiment, task), text_string(&dull_list), dull_list.length, error);
 }
 
 bool judge_trial(const struct experiment *experiment, struct task task, struct result *result,
                  struct error *error)
 {
-    struct judge judge = {.arena = experiment->arena, .result = result, .error = error};
+    struct judge judge = {
+        .arena = experiment->arena, .result = result, .dull_seeds.arena = experiment->arena, .error = error};
+    char *keys =
+        arena_string(judge.arena, file_read_or_empty(judge.arena, dull_seeds_path(experiment, task)));
+    for (const char *key = strsep(&keys, "\n"); key; key = strsep(&keys, "\n"))
+        map_add(&judge.dull_seeds, key);
     string_list hangs = {0};
     if (!corpus_add(judge.arena, task_path(experiment, task, "campaign/corpus"), &judge.inputs, error))
         return false;

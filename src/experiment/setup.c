@@ -16,8 +16,9 @@
 #include <string.h>
 #include <strings.h>
 
-#define ARM_OPTIONS \
-    (OPTION_BIT(FUZZER_ARGUMENTS) | OPTION_BIT(NO_CMPLOG) | OPTION_BIT(DICTIONARY) | OPTION_BIT(JOBS))
+#define ARM_OPTIONS                                                                                     \
+    (OPTION_BIT(FUZZER_ARGUMENTS) | OPTION_BIT(NO_CMPLOG) | OPTION_BIT(DICTIONARY) | OPTION_BIT(JOBS) | \
+     OPTION_BIT(ROUND) | OPTION_BIT(PLAIN_JOBS))
 #define TARGET_OPTIONS                                                                       \
     (OPTION_BIT(INPUTS) | OPTION_BIT(TIMEOUT) | OPTION_BIT(ARGUMENTS) | OPTION_BIT(SOURCE) | \
      OPTION_BIT(BUILD) | OPTION_BIT(RUN) | OPTION_BIT(DICTIONARY) | OPTION_BIT(FUZZER_ARGUMENTS))
@@ -75,7 +76,7 @@ static bool parse_options(struct reading *reading, const struct section *section
     bool is_arm = section->kind == SECTION_ARM;
     const char *cure = is_arm
                            ? "all arms get the same program, seeds and time; options takes --fuzzer-args, "
-                             "--no-cmplog, --dict and -j"
+                             "--no-cmplog, --dict, --round, --plain-jobs and -j"
                            : "remove it; time, cores, fuzzer, strategy, criteria and sanitize have lines of "
                              "their own, and --no-cmplog is among an arm's options";
     if (is_arm && given.operands.count + given.rest.count > 0)
@@ -179,6 +180,17 @@ static bool deny_oracles(const struct experiment *experiment, const struct secti
     return file_exists(path) || file_write(path, list.bytes, list.length, error);
 }
 
+/* Arms that differ only in these share their plain and measuring builds. */
+static bool shapes_only_guides(const char *variable)
+{
+    static const char *const names[] = {
+        "FINECOV_RARE=", "FINECOV_BUDGET=", "FINECOV_REACHED=", "FINECOV_ONCE=", "X_"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (string_starts_with(variable, names[i]))
+            return true;
+    return false;
+}
+
 bool setup_enter(const struct experiment *experiment, struct task task, struct campaign *campaign,
                  struct error *error)
 {
@@ -190,8 +202,9 @@ bool setup_enter(const struct experiment *experiment, struct task task, struct c
                                   .random_seed = task_random_seed(experiment, task)};
     string_list variables = task.arm ? plan_words(arena, &task.arm->section, "env") : (string_list){0};
     LIST_EACH (variable, variables)
-        terms->recipe = hash_pair(terms->recipe, hash_string(*variable));
-    static const char *const lists[] = {"FINECOV_ALLOW", "FINECOV_DENY"};
+        if (!shapes_only_guides(*variable))
+            terms->recipe = hash_pair(terms->recipe, hash_string(*variable));
+    static const char *const lists[] = {"FINECOV_ALLOW", "FINECOV_DENY", "FINECOV_LABELS"};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         if (settings_variable(lists[i]))
             terms->recipe =

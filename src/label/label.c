@@ -19,6 +19,8 @@ uint32_t site_anchor(const struct node *node, enum capture capture)
 struct span site_span(const struct node *node)
 {
     const struct node *body = node_is_expression(node) ? NULL : node_part(node, ROLE_BODY);
+    if (node->kind == NODE_USER_LABEL)
+        return node_without_parentheses(node->arguments[0])->span;
     if (node->kind == NODE_BLOCK)
         return (struct span){node->span.first, node->span.first};
     return body ? (struct span){node->span.first, body->span.first} : node->span;
@@ -26,6 +28,8 @@ struct span site_span(const struct node *node)
 
 struct type site_operand_type(const struct node *node, enum capture capture, uint32_t index)
 {
+    if (capture == CAPTURE_ARGUMENT)
+        return node->arguments[1] ? type_promoted(node->arguments[0]->converted) : INT_TYPE;
     /* Only a bit-field has to be promoted: for anything else, __auto_type would show the difference. */
     if (capture == CAPTURE_VALUE)
         return node->kind == NODE_MEMBER && node->is_unaddressable ? type_promoted(node->type) : node->type;
@@ -37,13 +41,15 @@ struct type site_operand_type(const struct node *node, enum capture capture, uin
 
 const struct predicate *site_operand(struct arena *arena, const struct site *site, uint32_t index)
 {
-    const struct node *node = site->capture == CAPTURE_VALUE ? site->node : site->node->children[index];
+    const struct node *node = site->capture == CAPTURE_VALUE      ? site->node
+                              : site->capture == CAPTURE_ARGUMENT ? site->node->arguments[index]
+                                                                  : site->node->children[index];
     return predicate_operand(arena, index, node, site_operand_type(site->node, site->capture, index));
 }
 
-bool site_can_repeat_target(const struct source *source, const struct node *assignment)
+bool site_can_repeat_target(const struct source *source, const struct node *store)
 {
-    const struct node *target = assignment->children[0];
+    const struct node *target = store->children[0];
     return !(target->effects & EFFECTS_OF_ACTING) && node_is_repeatable(source, target);
 }
 

@@ -9,8 +9,9 @@ enum capture {
     CAPTURE_NOTHING,  /* the site is a statement, or a function's body */
     CAPTURE_DECISION, /* the states of the decision's conditions */
     CAPTURE_VALUE,    /* operand 0 is the node's own value */
-    CAPTURE_OPERANDS, /* operands 0 and 1 are the operator's; for an assignment, 0 is the target's old value
+    CAPTURE_OPERANDS, /* operands 0 and 1 are the operator's; for a store, 0 is the target's old value
                        */
+    CAPTURE_ARGUMENT, /* operand 0 is the truth of a user's predicate, or the expression of FINECOV_VALUES */
     CAPTURE_COUNT
 };
 
@@ -21,6 +22,7 @@ enum standing {
     STANDING_UNREACHED,
     STANDING_SELDOM,  /* reached, and covered by few inputs or none */
     STANDING_COMMON,  /* retired */
+    STANDING_TOO_FAR, /* retired until its site is reached */
     STANDING_TOO_HOT, /* seldom covered, but retired because its site runs too often */
 };
 
@@ -71,8 +73,8 @@ struct type site_operand_type(const struct node *node, enum capture capture, uin
 
 const struct predicate *site_operand(struct arena *arena, const struct site *site, uint32_t index);
 
-/* Whether the old value of an assignment's target can be had by writing the target again. */
-bool site_can_repeat_target(const struct source *source, const struct node *assignment);
+/* Whether the old value of a store's target can be had by writing the target again. */
+bool site_can_repeat_target(const struct source *source, const struct node *store);
 
 /* Whether the decision is the `a` of GNU's `a ?: b`, and may have another value than 0 or 1. */
 bool site_yields_tested_value(const struct node *decision);

@@ -77,6 +77,44 @@ const struct predicate *predicate_binary(struct arena *arena, const struct predi
                            .right = right});
 }
 
+wide predicate_value(const struct predicate *constant)
+{
+    return constant->type.is_signed ? (wide)(int64_t)constant->value : (wide)constant->value;
+}
+
+const struct predicate *predicate_equals(struct arena *arena, const struct predicate *value, wide number)
+{
+    if (number < type_minimum(value->type) || number > type_maximum(value->type))
+        return predicate_truth(false);
+    return predicate_binary(arena, value, OP_EQUAL, predicate_constant(arena, value->type, (int64_t)number));
+}
+
+static const struct predicate *compare_with_bound(struct arena *arena, const struct predicate *value,
+                                                  enum operation operation, wide bound)
+{
+    return predicate_binary(arena, value, operation,
+                            keep(arena, (struct predicate){.kind = PREDICATE_CONSTANT,
+                                                           .type = value->type,
+                                                           .value = (uint64_t)bound,
+                                                           .is_bound = true}));
+}
+
+const struct predicate *predicate_at_least(struct arena *arena, const struct predicate *value, wide bound)
+{
+    if (bound <= type_minimum(value->type))
+        return predicate_truth(true);
+    return bound >= type_maximum(value->type) ? predicate_equals(arena, value, bound)
+                                              : compare_with_bound(arena, value, OP_GREATER_EQUAL, bound);
+}
+
+const struct predicate *predicate_at_most(struct arena *arena, const struct predicate *value, wide bound)
+{
+    if (bound >= type_maximum(value->type))
+        return predicate_truth(true);
+    return bound <= type_minimum(value->type) ? predicate_equals(arena, value, bound)
+                                              : compare_with_bound(arena, value, OP_LESS_EQUAL, bound);
+}
+
 const struct predicate *predicate_negation(struct arena *arena, const struct predicate *operand)
 {
     return keep(arena, (struct predicate){.kind = PREDICATE_OPERATION,

@@ -16,7 +16,7 @@ enum predicate_kind {
     PREDICATE_OPERAND, /* the captured value number `index` */
     PREDICATE_STATE,   /* whether condition number `index` is in `state`; or is not, if the operation is != */
     PREDICATE_OPERATION, /* `right` is NULL for a negation */
-    PREDICATE_CONVERSION /* of `left` to `type`, which may be a bit-field's */
+    PREDICATE_CONVERSION /* of `left` to `type`, which is wider, or narrower and maybe a bit-field's */
 };
 
 struct predicate {
@@ -26,7 +26,8 @@ struct predicate {
     uint32_t index;
     enum state state;
     const struct predicate *left, *right;
-    uint64_t value;          /* of a constant, extended by its sign */
+    uint64_t value; /* of a constant, extended by its sign */
+    bool is_bound;  /* a constant that a fuzzer should see as it is, though a compiler would move it by one */
     const struct node *node; /* if set, people read this code instead: as it is, or negated for STATE_FALSE */
 };
 
@@ -35,6 +36,14 @@ const struct predicate *predicate_constant(struct arena *arena, struct type type
 
 /* The least value of a signed type. */
 const struct predicate *predicate_minimum(struct arena *arena, struct type type);
+
+/* These compare an integer of at most 64 bits with any number, and are constant if its type decides. */
+const struct predicate *predicate_equals(struct arena *arena, const struct predicate *value, wide number);
+const struct predicate *predicate_at_least(struct arena *arena, const struct predicate *value, wide bound);
+const struct predicate *predicate_at_most(struct arena *arena, const struct predicate *value, wide bound);
+
+/* Of a constant of at most 64 bits. */
+wide predicate_value(const struct predicate *constant);
 
 /* The value of `node`, converted to `type`. It is a constant if the node's value is known. */
 const struct predicate *predicate_operand(struct arena *arena, uint32_t index, const struct node *node,

@@ -4,8 +4,6 @@
 
 #include "syntax/tree.h"
 
-__extension__ typedef __int128 wide;
-
 struct sort {
     uint8_t bits; /* 0 for a type that is not reasoned about */
     bool is_signed;

@@ -21,7 +21,7 @@ static struct term *operand_of(struct flow_result *flow, const struct site *site
 {
     const struct node *node = site->capture == CAPTURE_VALUE ? site->node : site->node->children[index];
     const struct observation *seen = &flow->observations[node->number];
-    bool is_own = site->capture == CAPTURE_VALUE || (site->node->kind == NODE_ASSIGNMENT && index == 0);
+    bool is_own = site->capture == CAPTURE_VALUE || (node_is_store(site->node) && index == 0);
     struct term *value = is_own ? seen->value : seen->converted;
     struct sort sort = sort_of(site_operand_type(site->node, site->capture, index));
     return value && sort.bits ? term_convert(&flow->facts.terms, value, sort) : NULL;
@@ -33,7 +33,7 @@ struct captures captures_of(struct flow_result *flow, const struct site *site)
                    : site->capture == CAPTURE_OPERANDS ? site->node->child_count
                                                        : site->capture == CAPTURE_VALUE;
     struct captures captures = {&flow->facts.terms,
-                                ARENA_ARRAY(flow->facts.terms.arena, struct term *, count)};
+                                ARENA_ARRAY(flow->facts.terms.arena, struct term *, count + 1)};
     for (uint32_t i = 0; i < count; i++)
         captures.values[i] = site->decision ? truth_of(flow, site->decision, i) : operand_of(flow, site, i);
     return captures;
@@ -56,6 +56,9 @@ static struct term *value_of(const struct captures *captures, const struct predi
     struct term *left =
         is_logical ? claim_of(captures, predicate->left) : value_of(captures, predicate->left);
     if (!left)
+        return NULL;
+    /* Compilers may compute `(long)(x + 1)` in the wider type. */
+    if (predicate->kind == PREDICATE_CONVERSION && left->is_tainted && sort.bits > left->sort.bits)
         return NULL;
     if (predicate->kind == PREDICATE_CONVERSION)
         return term_convert(terms, predicate->type.kind == TYPE_BOOL ? term_nonzero(terms, left) : left,

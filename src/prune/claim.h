@@ -8,7 +8,7 @@
 /* What a site captures, as terms. */
 struct captures {
     struct terms *terms;
-    struct term **values; /* each operand, which may be NULL, or the truth of each condition */
+    struct term **values; /* each operand, which may be NULL as a user's is, or the truth of each condition */
 };
 
 struct captures captures_of(struct flow_result *flow, const struct site *site);

@@ -330,7 +330,7 @@ static struct term *walk_by_kind(struct walk *walk, const struct node *node, str
         return walk_connective(walk, node, path);
     if (node->kind == NODE_CHOICE)
         return walk_choice(walk, node, path);
-    if (node->kind == NODE_ASSIGNMENT || node->kind == NODE_INCREMENT)
+    if (node_is_store(node))
         return walk_store(walk, node, path);
     return walk_operation(walk, node, path);
 }

@@ -73,6 +73,12 @@ bool code_needs_hidden_zero(const struct predicate *predicate)
            code_needs_hidden_zero(predicate->left) || code_needs_hidden_zero(predicate->right);
 }
 
+bool code_has_bound(const struct predicate *predicate)
+{
+    return predicate &&
+           (predicate->is_bound || code_has_bound(predicate->left) || code_has_bound(predicate->right));
+}
+
 /* Operands that would trap are moved by one, which takes no branch. The predicate ignores the result then. */
 static void add_division(struct text *text, const struct predicate *predicate, const char *const *names)
 {
@@ -118,14 +124,16 @@ static void add_arithmetic(struct text *text, const struct predicate *predicate,
     text_add(text, can_overflow ? ")" : "");
 }
 
-/* Conversions are only ever compared with each other, so the bits that would be stored stand for the value.
- */
+/* Narrowed values are only ever compared with each other, so the bits that would be stored stand for them. */
 static void add_conversion(struct text *text, const struct predicate *predicate, const char *const *names)
 {
+    bool widens = predicate->type.bits > predicate->left->type.bits;
+    if (widens)
+        text_add_format(text, "(%s)", type_spelling(predicate->type));
     code_add_predicate(text, predicate->left, names, true);
     if (predicate->type.kind == TYPE_BOOL)
         text_add(text, " != 0");
-    else
+    else if (!widens)
         text_add_format(text, " & %#" PRIx64 "u",
                         UINT64_MAX >> (predicate->type.bits < 64 ? 64 - predicate->type.bits : 0));
 }
@@ -134,7 +142,11 @@ void code_add_predicate(struct text *text, const struct predicate *predicate, co
                         bool is_nested)
 {
     if (predicate->kind == PREDICATE_CONSTANT) {
+        bool is_hidden = predicate->is_bound && names[CODE_HIDDEN_ZERO];
+        text_add(text, is_hidden ? "(" : "");
         add_constant(text, predicate);
+        if (is_hidden)
+            text_add_format(text, " ^ %s)", names[CODE_HIDDEN_ZERO]);
         return;
     }
     if (predicate->kind == PREDICATE_OPERAND) {

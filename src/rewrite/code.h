@@ -11,6 +11,10 @@ enum { CODE_HIDDEN_ZERO = 2 };
 
 bool code_needs_hidden_zero(const struct predicate *predicate);
 
+/* A compiler also turns `x >= 100` into `x > 99`. CmpLog would then try 99, and fail. So bounds are mixed
+ * with that zero too, if it has a name. */
+bool code_has_bound(const struct predicate *predicate);
+
 /* `names` are the temporaries that hold the operands or the states. If `is_nested`, the code can be an
  * operand. */
 void code_add_predicate(struct text *text, const struct predicate *predicate, const char *const *names,

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-/* A label's predicate, as the terms of a conjunction. */
+/* A label's predicate, as the terms of a conjunction if they are conditions, which labels share. */
 struct test {
     size_t label;
     bool is_known; /* it is about one condition, which is surely true or false here */
@@ -25,11 +25,12 @@ bool probe_is_needed(const struct site *site, struct rewrite_options options)
     return false;
 }
 
-static void add_terms(struct arena *arena, struct test *test, const struct predicate *predicate)
+static void add_terms(struct arena *arena, const struct site *site, struct test *test,
+                      const struct predicate *predicate)
 {
-    if (predicate->kind == PREDICATE_OPERATION && predicate->operation == OP_AND && !predicate->node) {
-        add_terms(arena, test, predicate->left);
-        add_terms(arena, test, predicate->right);
+    if (site->decision && predicate->operation == OP_AND && !predicate->node) {
+        add_terms(arena, site, test, predicate->left);
+        add_terms(arena, site, test, predicate->right);
     } else if (!predicate_is(predicate, true)) {
         LIST_PUSH(arena, test->terms, predicate);
     }
@@ -47,7 +48,7 @@ static test_list select_tests(const struct writer *writer, const struct site *si
             (part != PART_ALL && part != PART_REST && !(is_single && predicate->index == condition)))
             continue;
         struct test test = {.label = i, .is_known = part == PART_KNOWN_CONDITION};
-        add_terms(writer->arena, &test, predicate);
+        add_terms(writer->arena, site, &test, predicate);
         LIST_PUSH(writer->arena, tests, test);
     }
     return tests;
@@ -184,8 +185,11 @@ static bool write_shortcut(struct writer *writer, const struct probe *probe, tes
 
 static void write_hidden_zero(struct writer *writer, const struct probe *probe, test_list tests)
 {
+    bool hides_bounds =
+        writer->options.mode == MODE_GUIDE && !writer->avoids_asm && !writer->options.is_for_people;
     LIST_EACH (test, tests) {
-        if (!code_needs_hidden_zero(label_of(probe, test)->tested))
+        const struct predicate *tested = label_of(probe, test)->tested;
+        if (!code_needs_hidden_zero(tested) && !(hides_bounds && code_has_bound(tested)))
             continue;
         probe->names[CODE_HIDDEN_ZERO] = writer_temporary(writer, POOL_STATE);
         writer_add(writer, " __asm__(\"\" : \"=r\"(%s) : \"0\"(0));", probe->names[CODE_HIDDEN_ZERO]);
@@ -193,9 +197,27 @@ static void write_hidden_zero(struct writer *writer, const struct probe *probe, 
     }
 }
 
+/* AFL++'s runtime gives each variable in this section a place in the map, as it does to the guards of edges.
+ */
+static void write_settings(struct writer *writer, const struct probe *probe, test_list tests)
+{
+    LIST_EACH (test, tests) {
+        text_add(
+            writer->output,
+            " { static unsigned __finecov_guard __attribute__((__used__, __section__(\"__sancov_guards\"))); "
+            "__finecov_area[__finecov_guard] |= (unsigned char)");
+        code_add_predicate(writer->output, label_of(probe, test)->tested, probe->names, true);
+        text_add(writer->output, "; } ");
+    }
+}
+
 static void write_block(struct writer *writer, const struct probe *probe, test_list tests)
 {
     write_hidden_zero(writer, probe, tests);
+    if (writer->options.sets_once) {
+        write_settings(writer, probe, tests);
+        return;
+    }
     bool has_shortcut = write_shortcut(writer, probe, tests);
     write_tests(writer, probe, tests.items, tests.count, 0);
     text_add(writer->output, has_shortcut ? " }" : "");

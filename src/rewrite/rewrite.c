@@ -127,6 +127,8 @@ void write_node(struct writer *writer, const struct node *node)
         write_decision(writer, &probe);
     else if (probe.site->capture == CAPTURE_VALUE)
         write_value(writer, &probe);
+    else if (probe.site->capture == CAPTURE_ARGUMENT)
+        write_argument(writer, &probe);
     else
         write_operands(writer, &probe);
 }
@@ -154,6 +156,7 @@ void rewrite_source(const struct source *source, const struct dialect *dialect, 
 {
     if (options.mode == MODE_OFF)
         sites.count = 0;
+    options.sets_once &= options.mode == MODE_GUIDE && dialect->has_afl_guards;
     struct writer writer = {.source = source,
                             .options = options,
                             .output = output,
@@ -167,10 +170,13 @@ void rewrite_source(const struct source *source, const struct dialect *dialect, 
     struct measure measure =
         is_measuring ? measure_prepare(output->arena, source, sites) : (struct measure){0};
     text_add_bytes(output, source->text.bytes, source->head_length);
-    if (is_measuring) {
+    if (is_measuring)
         measure_add_runtime(&measure, dialect, output);
+    /* AFL++ declares that name again, so LLVM must take ours for another until it drops the first byte. */
+    if (options.sets_once)
+        text_add(output, "extern unsigned char *__finecov_area __asm__(\"\\001__afl_area_ptr\");\n");
+    if (is_measuring || options.sets_once)
         text_add_bytes(output, source->text.bytes, strcspn(source->text.bytes, "\n") + 1);
-    }
     while (upcoming_site(&writer)) {
         writer.arena = arena_new();
         write_function(&writer, upcoming_site(&writer)->function);

@@ -13,6 +13,8 @@ enum mode {
 struct rewrite_options {
     enum mode mode;
     bool checks_proofs; /* measure infeasible labels too */
+    bool
+        sets_once; /* in guide mode under afl-clang-fast, a label sets a place in the map, without a branch */
     bool is_for_people; /* each label on a line of its own, with a comment */
 };
 

@@ -4,6 +4,7 @@
  *     -a          -(t = a, P, t)
  *     a + 1       (t = a, P, t + 1)
  *     a + b       (t = a, t + (u = b, P, u))
+ *     a++         (t = a, P, a++)
  *     a += b      a += (u = b, t = a, P, u)
  *     *p++ += b   (q = &*p++, *q += (u = b, t = *q, P, u))
  *
@@ -127,6 +128,29 @@ static const char *take_address(struct writer *writer, const struct node *target
     return place;
 }
 
+/* From `place`, or else from the target's text. */
+static void capture_old_value(struct writer *writer, const struct probe *probe, const char *place)
+{
+    if (!needs_temporary(probe->site, 0))
+        return;
+    writer_add(writer, "%s = %s", probe->names[0], place ? place : "");
+    if (!place)
+        writer_repeat(writer, probe->site->node->children[0]);
+    text_add(writer->output, ", ");
+}
+
+static void write_increment(struct writer *writer, const struct probe *probe)
+{
+    const struct node *node = probe->site->node;
+    writer_move_before(writer, node->span);
+    text_add(writer->output, "(");
+    capture_old_value(writer, probe, NULL);
+    probe_write(writer, probe);
+    write_node(writer, node->children[0]);
+    writer_move_after(writer, node->span);
+    text_add(writer->output, ")");
+}
+
 /* Both compilers evaluate the right side first, and so see the same old value as the probe does. */
 static void write_assignment(struct writer *writer, const struct probe *probe)
 {
@@ -136,12 +160,7 @@ static void write_assignment(struct writer *writer, const struct probe *probe)
     if (!place)
         write_node(writer, target);
     open_capture(writer, probe, 1);
-    if (needs_temporary(probe->site, 0)) {
-        writer_add(writer, "%s = %s", probe->names[0], place ? place : "");
-        if (!place)
-            writer_repeat(writer, target);
-        text_add(writer->output, ", ");
-    }
+    capture_old_value(writer, probe, place);
     close_capture(writer, probe, 1);
     text_add(writer->output, place ? ")" : "");
 }
@@ -154,6 +173,8 @@ void write_operands(struct writer *writer, struct probe *probe)
         write_binary(writer, probe);
     } else if (node->kind == NODE_ASSIGNMENT) {
         write_assignment(writer, probe);
+    } else if (node->kind == NODE_INCREMENT) {
+        write_increment(writer, probe);
     } else {
         open_capture(writer, probe, 0);
         close_capture(writer, probe, 0);

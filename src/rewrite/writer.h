@@ -57,9 +57,10 @@ const char *writer_declarations(struct writer *writer);
 /* rewrite.c: writes the node with the sites at and below it. */
 void write_node(struct writer *writer, const struct node *node);
 
-/* write_capture.c and write_decision.c: write the probe's node, captured. */
+/* write_capture.c, write_decision.c and write_argument.c: write the probe's node, captured. */
 void write_value(struct writer *writer, struct probe *probe);
 void write_operands(struct writer *writer, struct probe *probe);
+void write_argument(struct writer *writer, struct probe *probe);
 void write_decision(struct writer *writer, struct probe *probe);
 
 #endif

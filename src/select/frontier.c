@@ -52,10 +52,15 @@ bool frontier_apply(struct arena *arena, const struct frontier_options *options,
             }
             (*site)->runs = counts.site_runs;
             struct site_load load = {.runs = counts.site_runs, .site = counts.site};
-            label->standing = counts.covering_inputs > most_rare ? STANDING_COMMON
-                              : compare_runs(&load, &limit) >= 0 ? STANDING_TOO_HOT
-                              : counts.site_runs > 0             ? STANDING_SELDOM
-                                                                 : STANDING_UNREACHED;
+            /* What the user has asked for stays. */
+            if ((*site)->capture == CAPTURE_ARGUMENT)
+                label->standing = STANDING_SELDOM;
+            else
+                label->standing = counts.covering_inputs > most_rare ? STANDING_COMMON
+                                  : compare_runs(&load, &limit) >= 0 ? STANDING_TOO_HOT
+                                  : counts.site_runs > 0             ? STANDING_SELDOM
+                                  : options->drops_unreached         ? STANDING_TOO_FAR
+                                                                     : STANDING_UNREACHED;
         }
     }
     return lookup_close(lookup, error);

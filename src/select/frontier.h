@@ -9,6 +9,7 @@ struct frontier_options {
     const char *path;      /* of a coverage file, or NULL */
     double rare_percent;   /* a label that more of the inputs cover is common */
     double budget_percent; /* of the runs of all sites, that the sites which keep labels may have */
+    bool drops_unreached;
 };
 
 /* Sets `standing` on each label that is not infeasible. */

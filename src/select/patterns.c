@@ -15,18 +15,12 @@ static const struct {
     {"function", PATTERN_FUNCTION}, {"macro", PATTERN_MACRO},   {"call", PATTERN_CALL},
 };
 
-/* Without its comment and the space around it. Text pasted from a page may have no-break spaces. */
-static const char *clean_line(struct arena *arena, const char *bytes, size_t length)
+static const char *without_comment(struct arena *arena, const char *line)
 {
-    struct text line = {.arena = arena};
-    for (size_t i = 0; i < length; i++) {
-        if (bytes[i] == '#' && (i == 0 || strchr(" \t", line.bytes[line.length - 1])))
-            break;
-        bool is_no_break = bytes[i] == '\xc2' && bytes[i + 1] == '\xa0';
-        text_add_bytes(&line, is_no_break ? " " : &bytes[i], 1);
-        i += is_no_break;
-    }
-    return string_trim(arena, text_string(&line), line.length);
+    size_t end = 0;
+    while (line[end] && !(line[end] == '#' && (end == 0 || strchr(" \t", line[end - 1]))))
+        end++;
+    return string_trim(arena, line, end);
 }
 
 /* Returns what is wrong with the line, or NULL. */
@@ -65,10 +59,8 @@ bool patterns_parse(struct arena *arena, const char *bytes, size_t length, struc
         return FAIL_USAGE(error, "%s is not a text file\nsave the list as UTF-8", patterns->path);
     unsigned number = 1;
     for (const char *at = text; *at; number++) {
-        size_t line_length = strcspn(at, "\r\n");
-        struct pattern pattern = {.written = clean_line(arena, at, line_length), .line = number};
-        at += line_length;
-        at += at[0] == '\r' && at[1] == '\n' ? 2 : at[0] != '\0';
+        struct pattern pattern = {.written = without_comment(arena, encoding_take_line(arena, &at)),
+                                  .line = number};
         if (!pattern.written[0])
             continue;
         const char *problem = parse_line(arena, pattern.written, &pattern);

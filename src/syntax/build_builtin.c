@@ -93,6 +93,39 @@ static void build_short_choice(struct builder *builder, struct node *node, curso
     builder_adopt(builder, node, operands, COUNT_OF(operands));
 }
 
+/* Each argument stands behind a ! or a cast of the macro's own. */
+static void find_arguments(struct builder *builder, CXCursor cursor, node_list *arguments)
+{
+    cursor_list parts = builder_children(builder, cursor);
+    if (parts.count > 0 &&
+        (cursor.kind == CXCursor_UnaryOperator || cursor.kind == CXCursor_CStyleCastExpr)) {
+        struct node *argument = build_expression(builder, parts.items[parts.count - 1]);
+        LIST_PUSH(builder->arena, *arguments, argument);
+        return;
+    }
+    LIST_EACH (part, parts)
+        find_arguments(builder, *part, arguments);
+}
+
+bool build_user_label(struct builder *builder, struct node *node, CXCursor cursor)
+{
+    uint32_t mark = node->span.first + 2;
+    size_t count = source_token_is(builder->source, mark, USER_LABEL_MARK)    ? 1
+                   : source_token_is(builder->source, mark, USER_VALUES_MARK) ? 3
+                                                                              : 0;
+    if (count == 0 || mark >= node->span.end)
+        return false;
+    node_list arguments = {0};
+    find_arguments(builder, cursor, &arguments);
+    if (arguments.count != count)
+        return false;
+    LIST_EACH (argument, arguments)
+        (*argument)->parent = node;
+    node->kind = NODE_USER_LABEL;
+    node->arguments = arguments.items;
+    return true;
+}
+
 static bool starts_with_word(const struct builder *builder, const struct node *node, const char *prefix)
 {
     const struct source *source = builder->source;

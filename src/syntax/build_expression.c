@@ -232,7 +232,8 @@ static void build_by_kind(struct builder *builder, struct node *node, CXCursor c
         node->kind = NODE_CONSTANT;
         break;
     case CXCursor_UnaryExpr:
-        build_constant_or_opaque(builder, node, cursor, parts);
+        if (!build_user_label(builder, node, cursor))
+            build_constant_or_opaque(builder, node, cursor, parts);
         break;
     case CXCursor_DeclRefExpr:
         build_reference(builder, node, cursor);

@@ -74,6 +74,7 @@ struct node *build_statement(struct builder *builder, CXCursor cursor);
 /* build_builtin.c: calls, and the constructs that libclang does not expose. */
 void build_call(struct builder *builder, struct node *node, CXCursor cursor, cursor_list parts);
 void build_generic(struct builder *builder, struct node *node, CXCursor cursor, cursor_list parts);
+bool build_user_label(struct builder *builder, struct node *node, CXCursor cursor);
 void build_unexposed(struct builder *builder, struct node *node, CXCursor cursor, cursor_list parts);
 
 /* Adopts those of the cursors that are expressions, in source order. */

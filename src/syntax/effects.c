@@ -4,8 +4,7 @@
 
 static bool is_store_target(const struct node *node)
 {
-    const struct node *parent = node->parent;
-    return (parent->kind == NODE_ASSIGNMENT || parent->kind == NODE_INCREMENT) && parent->children[0] == node;
+    return node_is_store(node->parent) && node->parent->children[0] == node;
 }
 
 /* A variable stays private as long as it, or a member of it, is only ever read or assigned. */
@@ -81,9 +80,9 @@ static bool may_overlap(const struct node *one, const struct node *other)
 
 static const struct node *target_of(const struct node *node)
 {
-    bool is_store = node->kind == NODE_ASSIGNMENT || node->kind == NODE_INCREMENT;
-    return is_store && !effects_is_private(node->children[0]) ? node_without_parentheses(node->children[0])
-                                                              : NULL;
+    return node_is_store(node) && !effects_is_private(node->children[0])
+               ? node_without_parentheses(node->children[0])
+               : NULL;
 }
 
 static bool may_access(const struct node *node, const struct node *place)
@@ -128,11 +127,15 @@ static void mark_fragile(struct node *node)
             mark_fragile(node->children[i]);
 }
 
-/* gcc folds `f() + 0` to a bare call, and makes a call only after it has found where the result goes. */
+/* gcc folds `f() + 0` and `(int)(long)f()` to a bare call, and makes a call only after it has found where the
+ * result goes. */
 static bool does_nothing(const struct node *node)
 {
+    const struct node *whole = node;
     while (node->kind == NODE_PARENTHESES || node->kind == NODE_CAST)
         node = node->children[0];
+    if (node->kind == NODE_CALL)
+        return node != node_without_parentheses(whole) && node->type.bits <= whole->converted.bits;
     if (node->kind != NODE_BINARY || node_is_comparison(node))
         return false;
     uint64_t neutral = node->operation == OP_MULTIPLY || node->operation == OP_DIVIDE;
@@ -180,6 +183,8 @@ static void find_effects(struct node *node, const struct dialect *dialect)
         find_effects(node->children[i], dialect);
         node->effects |= node->children[i]->effects;
     }
+    if (node->kind == NODE_USER_LABEL)
+        find_effects(node->arguments[0], dialect);
     find_order_conflict(node, dialect);
     if (!dialect->is_clang && !dialect->is_optimising &&
         (node->kind == NODE_IF || node->kind == NODE_CHOICE) && (node->effects & EFFECT_NEEDS_LINKING))

@@ -52,17 +52,31 @@ static CXTranslationUnit parse_text(struct arena *arena, CXIndex index, const st
     return unit;
 }
 
-/* For each token, how many errors come before it. */
-static uint32_t *count_errors(struct arena *arena, CXTranslationUnit unit, const struct source *source)
+static complaint_list list_errors(struct arena *arena, CXTranslationUnit unit, const struct source *source)
 {
-    uint32_t *before = ARENA_ARRAY(arena, uint32_t, source->tokens.count + 2);
+    complaint_list errors = {0};
     CXDiagnosticSet diagnostics = clang_getDiagnosticSetFromTU(unit);
     for (unsigned i = 0, count = clang_getNumDiagnosticsInSet(diagnostics); i < count; i++) {
         CXDiagnostic diagnostic = clang_getDiagnosticInSet(diagnostics, i);
-        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
-            before[source_token_at(source, builder_offset(clang_getDiagnosticLocation(diagnostic))) + 1]++;
+        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
+            CXString message = clang_getDiagnosticSpelling(diagnostic);
+            LIST_PUSH(arena, errors,
+                      (struct complaint){
+                          source_token_at(source, builder_offset(clang_getDiagnosticLocation(diagnostic))),
+                          arena_string(arena, clang_getCString(message))});
+            clang_disposeString(message);
+        }
         clang_disposeDiagnostic(diagnostic);
     }
+    return errors;
+}
+
+/* For each token, how many errors come before it. */
+static uint32_t *count_errors(struct arena *arena, complaint_list errors, const struct source *source)
+{
+    uint32_t *before = ARENA_ARRAY(arena, uint32_t, source->tokens.count + 2);
+    LIST_EACH (error, errors)
+        before[error->token + 1]++;
     for (size_t i = 1; i <= source->tokens.count; i++)
         before[i] += before[i - 1];
     return before;
@@ -124,11 +138,11 @@ static void build_function(struct builder *builder, CXCursor cursor, const uint3
 }
 
 static void build_functions(struct builder *builder, CXTranslationUnit unit, const struct dialect *dialect,
-                            const bool *wants_header, function_list *functions)
+                            const bool *wants_header, complaint_list errors, function_list *functions)
 {
     const struct source *source = builder->source;
     struct arena *outer_scratch = builder->scratch;
-    const uint32_t *errors_before = count_errors(outer_scratch, unit, source);
+    const uint32_t *errors_before = count_errors(outer_scratch, errors, source);
     for (uint32_t i = 0; i < source->tokens.count; i++)
         if (source_is_pragma(source, i, "weak"))
             LIST_PUSH(outer_scratch, builder->weak_pragmas, i);
@@ -163,7 +177,8 @@ static void build_functions(struct builder *builder, CXTranslationUnit unit, con
 }
 
 bool parse_functions(struct arena *arena, const struct source *source, const struct dialect *dialect,
-                     const bool *wants_header, function_list *functions, struct error *error)
+                     const bool *wants_header, function_list *functions, complaint_list *complaints,
+                     struct error *error)
 {
     struct builder builder = {.arena = arena,
                               .scratch = arena_new(),
@@ -173,7 +188,10 @@ bool parse_functions(struct arena *arena, const struct source *source, const str
     CXIndex index = clang_createIndex(0, 0);
     CXTranslationUnit unit = parse_text(builder.scratch, index, source, dialect);
     if (unit) {
-        build_functions(&builder, unit, dialect, wants_header, functions);
+        complaint_list errors = list_errors(arena, unit, source);
+        build_functions(&builder, unit, dialect, wants_header, errors, functions);
+        if (complaints)
+            *complaints = errors;
         clang_disposeTranslationUnit(unit);
     }
     clang_disposeIndex(index);

@@ -8,10 +8,19 @@
 /* A function whose statements and expressions nest deeper than this is skipped. */
 enum { PARSE_DEEPEST_TREE = 4000 };
 
+/* One of libclang's errors. */
+struct complaint {
+    uint32_t token;
+    const char *message;
+};
+
+typedef LIST(struct complaint) complaint_list;
+
 /* Gives every function defined outside system headers, and those inside them for which `wants_header` (which
  * may be NULL) says so, with all facts filled in. A function that libclang cannot read has an obstacle on its
- * body. */
+ * body. `complaints` may be NULL. */
 bool parse_functions(struct arena *arena, const struct source *source, const struct dialect *dialect,
-                     const bool *wants_header, function_list *functions, struct error *error);
+                     const bool *wants_header, function_list *functions, complaint_list *complaints,
+                     struct error *error);
 
 #endif

@@ -3,8 +3,6 @@
 /* Deeper operands count for all of their type, which keeps the work linear in long sums. */
 enum { DEEPEST_OPERAND = 8 };
 
-__extension__ typedef __int128 wide;
-
 /* Holds any value of up to 64 bits. A 128-bit type gets bounds beyond those, with which nothing can be
  * proved. */
 struct range {

@@ -19,6 +19,12 @@
     ROW(SKIP_CONSTRUCT, "unknown-construct", "it is not known whether or how the expression is evaluated") \
     ROW(SKIP_NESTING, "nesting", "labels would nest brackets deeper than clang allows")                    \
     ROW(SKIP_CONDITIONS, "too-many-conditions", "the decision has more than 128 conditions")               \
+    ROW(SKIP_EFFECTS, "side-effects",                                                                      \
+        "the user's predicate could write, or calls a function that is not pure")                          \
+    ROW(SKIP_FLOATING, "floating-point", "the user's predicate could raise a floating-point flag")         \
+    ROW(SKIP_RANGE, "value-range",                                                                         \
+        "FINECOV_VALUES needs constant bounds, in order, for at most 1024 values")                         \
+    ROW(SKIP_NO_STATEMENT, "no-statement", "FINECOV_LABELS names a line that has no statement")            \
     ROW(SKIP_SANITIZER, "sanitizer", "the sanitizer in use could report the label itself")
 
 enum skip {

@@ -135,7 +135,7 @@ static void read_marker(struct reader *reader, const struct token *directive, st
         source->head_length = source->text.length;
 }
 
-static void read_definition(struct reader *reader, struct lexer *lexer)
+static void read_definition(struct reader *reader, struct lexer *lexer, bool defines)
 {
     struct token name;
     if (!lexer_next(lexer, &name))
@@ -144,6 +144,11 @@ static void read_definition(struct reader *reader, struct lexer *lexer)
     struct macro macro = {
         .name = arena_copy(reader->arena, reader->input + name.offset, name.length),
         .definition = arena_copy(reader->arena, reader->input + lexer->at, lexer->length - lexer->at)};
+    LIST_PUSH(
+        reader->arena, source->definitions,
+        (struct definition){(uint32_t)source->tokens.count, macro.name, defines ? macro.definition : NULL});
+    if (!defines)
+        return;
     LIST_PUSH(reader->arena, source->macros, macro);
     *(const char **)map_slot(&source->macro_names, macro.name, name.length, sizeof macro.definition) =
         macro.definition;
@@ -254,10 +259,10 @@ static bool consume_directive(struct reader *reader, const struct token *directi
         return true;
     if (word.kind == TOKEN_NUMBER)
         read_marker(reader, directive, &lexer, &word);
-    else if (token_is(reader->input, &word, "define"))
-        read_definition(reader, &lexer);
+    else if (token_is(reader->input, &word, "define") || token_is(reader->input, &word, "undef"))
+        read_definition(reader, &lexer, token_is(reader->input, &word, "define"));
     else
-        return token_is(reader->input, &word, "undef");
+        return false;
     return true;
 }
 

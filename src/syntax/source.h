@@ -21,6 +21,13 @@ struct macro {
     const char *definition; /* what follows the name: parameters, if any, and body */
 };
 
+/* A #define or an #undef. */
+struct definition {
+    uint32_t position; /* how many tokens come before it */
+    const char *name;
+    const char *rest; /* as a macro's `definition`, or NULL for an #undef */
+};
+
 struct source {
     /* The same program without macro definitions, comments and needless line markers. Tokens point into it.
      */
@@ -29,6 +36,7 @@ struct source {
     LIST(struct token) tokens;      /* pragmas are tokens; line markers are not */
     LIST(struct source_file) files; /* the first is the main file */
     LIST(struct macro) macros;      /* every definition, in order */
+    LIST(struct definition) definitions;
     struct map macro_names;
 };
 

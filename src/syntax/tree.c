@@ -36,6 +36,11 @@ bool node_is_lvalue(const struct node *node)
            node->kind == NODE_DEREFERENCE;
 }
 
+bool node_is_store(const struct node *node)
+{
+    return node->kind == NODE_ASSIGNMENT || node->kind == NODE_INCREMENT;
+}
+
 bool node_is_comparison(const struct node *node)
 {
     return node->kind == NODE_BINARY && operation_is_comparison(node->operation);

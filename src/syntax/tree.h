@@ -8,6 +8,10 @@
 #include "syntax/source.h"
 #include "syntax/type.h"
 
+/* The macros of finecov.h expand to `(void)sizeof(MARK[...])`. */
+#define USER_LABEL_MARK "\"finecov label\""
+#define USER_VALUES_MARK "\"finecov values\""
+
 enum node_kind {
     /* Statements. Their parts are told apart by role. */
     NODE_BLOCK,
@@ -53,6 +57,7 @@ enum node_kind {
     NODE_STATEMENTS,  /* ({ ... }) */
     NODE_INITIALISER, /* a braced list, or a designator with its value */
     NODE_LITERAL,     /* a compound literal */
+    NODE_USER_LABEL,  /* the sizeof that a macro of finecov.h expands to */
     NODE_OPAQUE,      /* anything else: it may do whatever a call may */
 };
 
@@ -123,7 +128,9 @@ struct node {
     union {
         struct variable *variable; /* NODE_VARIABLE, NODE_DECLARATOR */
         const char *name;          /* NODE_MEMBER, NODE_FUNCTION, NODE_LABEL, NODE_GOTO */
-        uint64_t value;     /* NODE_CONSTANT, NODE_CASE with has_value: as converted, extended by its sign */
+        uint64_t value; /* NODE_CONSTANT, NODE_CASE with has_value: as converted, extended by its sign */
+        struct node *
+            *arguments; /* NODE_USER_LABEL, up to a NULL. They are no part of the program, so no children */
         uint64_t type_hash; /* NODE_CAST: tells pointer types apart */
     };
     bool has_value : 1;
@@ -162,6 +169,9 @@ bool operation_is_shift(enum operation operation);
 bool node_is_expression(const struct node *node);
 bool node_is_lvalue(const struct node *node);
 bool node_is_comparison(const struct node *node);
+
+/* An assignment, ++ or --. */
+bool node_is_store(const struct node *node);
 
 /* The child with this role, or NULL. */
 struct node *node_part(const struct node *node, enum node_role role);

@@ -67,6 +67,16 @@ struct type type_unsigned(struct type type)
     return (struct type){.kind = (uint8_t)(type.kind + 1), .bits = type.bits};
 }
 
+wide type_minimum(struct type type)
+{
+    return type.is_signed ? -type_maximum(type) - 1 : 0;
+}
+
+wide type_maximum(struct type type)
+{
+    return type.kind == TYPE_BOOL ? 1 : ((wide)1 << (type.bits - type.is_signed)) - 1;
+}
+
 uint64_t type_wrap(struct type type, uint64_t value)
 {
     if (type.kind == TYPE_BOOL)

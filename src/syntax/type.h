@@ -40,6 +40,9 @@ struct type {
     bool is_signed; /* of an integer */
 };
 
+/* Holds any value of up to 64 bits, signed or not. */
+__extension__ typedef __int128 wide;
+
 #define INT_TYPE ((struct type){.kind = TYPE_INT, .bits = 32, .is_signed = true})
 
 /* The standard integer types and __int128. */
@@ -58,6 +61,10 @@ struct type type_promoted(struct type type);
 
 /* The unsigned counterpart of a promoted integer type. */
 struct type type_unsigned(struct type type);
+
+/* Of an integer type of at most 64 bits. */
+wide type_minimum(struct type type);
+wide type_maximum(struct type type);
 
 /* An integer of at most 64 bits, converted to the type and then extended by its sign. */
 uint64_t type_wrap(struct type type, uint64_t value);

@@ -72,13 +72,21 @@ static bool read_frontier(struct frontier_options *frontier, struct error *error
     *frontier = (struct frontier_options){.rare_percent = 1, .budget_percent = 3};
     return read_path("FINECOV_FRONTIER", &frontier->path, error) &&
            read_percent("FINECOV_RARE", &frontier->rare_percent, error) &&
-           read_percent("FINECOV_BUDGET", &frontier->budget_percent, error);
+           read_percent("FINECOV_BUDGET", &frontier->budget_percent, error) &&
+           read_switch("FINECOV_REACHED", &frontier->drops_unreached, error);
 }
 
 static bool read_list(struct arena *arena, const char *name, struct patterns *patterns, struct error *error)
 {
     const char *path = NULL;
     return read_path(name, &path, error) && (!path || patterns_read(arena, path, patterns, error));
+}
+
+static bool read_requests(struct arena *arena, struct requests *requests, struct error *error)
+{
+    const char *path = NULL;
+    return read_path("FINECOV_LABELS", &path, error) &&
+           (!path || requests_read(arena, path, settings_variable(REQUESTS_TREE_VARIABLE), requests, error));
 }
 
 /* Lists in clang's style start with `src:*` and then name functions. Like AFL++, we take them to mean those.
@@ -108,9 +116,11 @@ bool settings_read(struct arena *arena, const char *criteria, struct settings *s
     if (!settings_parse_mode(settings_variable("FINECOV_MODE"), "FINECOV_MODE", &settings->mode, error) ||
         !criteria_parse(criteria ? criteria : CRITERIA_DEFAULT, origin, &settings->criteria, error) ||
         !read_switch("FINECOV_STRICT", &settings->is_strict, error) ||
+        !read_switch("FINECOV_ONCE", &settings->sets_once, error) ||
         !read_pruning(&settings->pruning, error) || !read_frontier(&settings->frontier, error) ||
         !read_list(arena, "FINECOV_ALLOW", &settings->allow, error) ||
-        !read_list(arena, "FINECOV_DENY", &settings->deny, error))
+        !read_list(arena, "FINECOV_DENY", &settings->deny, error) ||
+        !read_requests(arena, &settings->requests, error))
         return false;
     drop_leading_wildcard(&settings->allow);
     return true;

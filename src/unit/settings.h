@@ -6,6 +6,10 @@
 #include "rewrite/rewrite.h"
 #include "select/frontier.h"
 #include "select/patterns.h"
+#include "user/requests.h"
+
+/* Set by a campaign that is too short to earn back a slow build of its frontier. */
+#define SETTINGS_HURRY_VARIABLE "__FINECOV_HURRY"
 
 enum pruning {
     PRUNING_ON,
@@ -18,11 +22,12 @@ struct settings {
     criteria_set criteria;
     const char *root; /* NULL for the default */
     const char *log;  /* NULL for none */
-    bool is_strict;
+    bool is_strict, sets_once;
     enum pruning pruning;
     const char *cache; /* NULL for none */
     struct frontier_options frontier;
     struct patterns allow, deny;
+    struct requests requests; /* FINECOV_LABELS */
 };
 
 /* The variable's value, or NULL. */

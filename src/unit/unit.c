@@ -1,11 +1,14 @@
 #include "unit/unit.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "criteria/finder.h"
 #include "prune/prune.h"
 #include "select/exclusion.h"
 #include "select/rejection.h"
 #include "syntax/parse.h"
+#include "user/expansion.h"
+#include "user/placement.h"
 
 static bool read_source(struct arena *arena, const char *path, struct source *source, struct error *error)
 {
@@ -54,6 +57,37 @@ static bool choose_labels(struct arena *arena, const struct unit_input *input,
     return true;
 }
 
+static bool parse(struct arena *arena, const struct unit_input *input, const struct settings *settings,
+                  const struct unit *unit, function_list *functions, complaint_list *complaints,
+                  struct error *error)
+{
+    *functions = (function_list){0};
+    if (!parse_functions(arena, &unit->source, &unit->dialect,
+                         exclusion_wanted_headers(arena, &unit->source, &settings->allow), functions,
+                         complaints, error))
+        return false;
+    if (input->rejections)
+        rejection_apply(arena, &unit->source, *functions, input->rejections);
+    return true;
+}
+
+/* Puts the labels of FINECOV_LABELS into the text as finecov.h would, and parses that. */
+static bool add_requests(struct arena *arena, const struct unit_input *input, struct settings *settings,
+                         struct unit *unit, function_list *functions, struct error *error)
+{
+    struct placements placements = placements_find(arena, &unit->source, *functions, &settings->requests,
+                                                   &unit->tally.criteria[CRITERION_user]);
+    if (placements.list.count == 0)
+        return true;
+    complaint_list complaints = {0};
+    if (!expansion_run(arena, input->compiler, path_folder(arena, input->preprocessed), &unit->source,
+                       &placements, error))
+        return false;
+    placements_insert(arena, &placements, &unit->source);
+    return parse(arena, input, settings, unit, functions, &complaints, error) &&
+           placements_check(arena, &placements, &unit->source, *functions, complaints, error);
+}
+
 enum unit_result unit_label(struct arena *arena, const struct unit_input *input, struct settings *settings,
                             struct unit *unit, struct error *error)
 {
@@ -62,11 +96,10 @@ enum unit_result unit_label(struct arena *arena, const struct unit_input *input,
     function_list functions = {0};
     if (!read_source(arena, input->preprocessed, source, error) ||
         !dialect_detect(arena, source, input->flags, &unit->dialect, error) ||
-        !parse_functions(arena, source, &unit->dialect,
-                         exclusion_wanted_headers(arena, source, &settings->allow), &functions, error))
+        !parse(arena, input, settings, unit, &functions, NULL, error))
         return UNIT_FALLBACK;
-    if (input->rejections)
-        rejection_apply(arena, source, functions, input->rejections);
+    if (!add_requests(arena, input, settings, unit, &functions, error))
+        return UNIT_FAILED;
     struct originals originals = {.arena = arena, .source = source};
     struct finder_options options = {
         .criteria = settings->criteria,

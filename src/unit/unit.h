@@ -14,8 +14,9 @@ struct unit {
 };
 
 struct unit_input {
-    const char *preprocessed; /* the file that `compiler -E -dD` wrote */
+    const char *preprocessed; /* the file that `compiler -E -dD` wrote, in a temporary folder */
     string_list flags;        /* see dialect_detect */
+    string_list compiler;     /* its program, which expands the macros of FINECOV_LABELS */
     const char *rejections;   /* the compiler's messages about an earlier attempt, or NULL */
     bool wants_reasons;       /* for infeasible labels. Measure mode always does */
 };
@@ -26,7 +27,7 @@ enum unit_result {
     UNIT_FAILED
 };
 
-/* Also notes which patterns match. */
+/* Also notes which patterns and requests match. */
 enum unit_result unit_label(struct arena *arena, const struct unit_input *input, struct settings *settings,
                             struct unit *unit, struct error *error);
 
