@@ -19,6 +19,7 @@ struct builder {
     struct arena *arena;
     struct arena *scratch; /* for cursors; freed after each function */
     const struct source *source;
+    bool is_clang; /* the real compiler */
     struct map variables, callees;
     LIST(uint32_t) weak_pragmas;
     struct function *function;

@@ -183,6 +183,7 @@ bool parse_functions(struct arena *arena, const struct source *source, const str
     struct builder builder = {.arena = arena,
                               .scratch = arena_new(),
                               .source = source,
+                              .is_clang = dialect->is_clang,
                               .variables.arena = arena,
                               .callees.arena = arena};
     CXIndex index = clang_createIndex(0, 0);

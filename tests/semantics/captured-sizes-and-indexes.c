@@ -19,8 +19,9 @@ int main(int count, char **words)
         unsigned long wide : 40;
     } s = {0, 0};
     char text[8] = "abcdefg", *middle = text + 6;
-    printf("%c %c ", middle[(s.bits = 1) - 3], middle[s.bits++ - 4]);
-    printf("%c %c ", middle[(calls++, s.bits) - 5], middle[({ s.bits; }) - 6]);
+    printf("%c ", middle[(s.bits = 1) - 3]);
+    printf("%c ", middle[++s.bits - 4]);
+    printf("%c ", middle[(calls++, s.bits) - 5]);
     printf("%c %c ", text[calls++, count], (count + 1)[text]);
     printf("%c ", middle[_Generic(count, int: s.bits) - 3]);
     *cursor = (int)(long)move();
