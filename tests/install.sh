@@ -4,19 +4,20 @@
 . "$(dirname "$0")/lib.sh"
 
 fuzzes_from() {
-    cp "$TESTS/fixtures/every_label.c" .
-    env -i PATH="$1/bin:/usr/bin:/bin" AFL_NO_AFFINITY=1 finecov fuzz -o out --time 1s every_label.c >log 2>&1 || fail "$(<log)"
+    cp "$TESTS/fixtures/hidden_label.c" .
+    env -i PATH="$1/bin:/usr/bin:/bin" AFL_NO_AFFINITY=1 finecov fuzz -o out --time 1s hidden_label.c >log 2>&1 || fail "$(<log)"
     contains "corpus:" log
 }
 
 test_from_a_copy_of_the_sources_into_any_prefix() {
     mkdir checkout
-    cp -r "$TESTS"/../{CMakeLists.txt,LICENSE,README.md,cmake,docs,runtime,web,src} checkout
+    cp -r "$TESTS"/../{CMakeLists.txt,LICENSE,README.md,cmake,docs,include,runtime,web,src} checkout
     cmake -S checkout -B checkout/build -DCMAKE_BUILD_TYPE=Debug >/dev/null
     cmake --build checkout/build -j2 >/dev/null
     cmake --install checkout/build --prefix "$PWD/my prefix" >/dev/null
     rm -rf checkout
     fuzzes_from "$PWD/my prefix"
+    contains FINECOV_VALUES "my prefix/include/finecov.h"
 }
 
 test_from_the_debian_package() {

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The benchmark targets: Debian's source of five libraries, each with a harness from examples/.
+# The benchmark targets: Debian's source of six libraries, each with a harness from examples/.
 # The script that sources this sets `work` to a folder, in which builds and corpora stay for the next run.
 
 # shellcheck source=tests/conformance/debian.sh
@@ -8,6 +8,7 @@
 EXAMPLES=$(cd "$TESTS/../examples" && pwd)
 read -ra TARGETS <<<"${TARGETS:-stb_image duktape zlib libpng libxml2}"
 CORPUS_SECONDS=60
+MATURE_TIME=10m
 
 # Each of these fills source/ in the current folder if need be, and sets `sources`, `flags` and `libraries`.
 
@@ -15,6 +16,13 @@ prepare_stb_image() {
     mkdir -p source
     cp "$EXAMPLES/stb_image/harness.c" source/
     export FINECOV_ALLOW=$EXAMPLES/stb_image/allow.txt
+    sources=(source/harness.c) flags=() libraries=(-lm)
+}
+
+prepare_stb_truetype() {
+    mkdir -p source
+    cp "$EXAMPLES/stb_truetype/harness.c" source/
+    export FINECOV_ALLOW=$EXAMPLES/stb_truetype/allow.txt
     sources=(source/harness.c) flags=() libraries=(-lm)
 }
 
@@ -82,6 +90,14 @@ make_corpus() {
         afl-fuzz -i "$EXAMPLES/$target/seeds" -o fuzzing -s "$1" -t 50 -V $CORPUS_SECONDS -- ./plain.fuzzer >fuzzing.log
     rm -rf fuzzing/default/queue/.state
     mv fuzzing/default/queue "corpus$1"
+}
+
+# mature/, from a campaign of AFL++ and CmpLog without labels. Its crashes are left behind.
+make_mature_corpus() {
+    [[ ! -d mature ]] || return 0
+    finecov fuzz --strategy plain --criteria dc --time "$MATURE_TIME" -i "$EXAMPLES/$target/seeds" -o maturing "${sources[@]}" \
+        -- "${flags[@]}" "${libraries[@]}"
+    mv maturing/corpus mature
 }
 
 # measure_corpora FILE.db CORPUS...
