@@ -90,6 +90,14 @@ shares_finds() {
     press_ctrl_c
 }
 
+test_every_instance_can_have_labels() {
+    start_campaign -j 2 --plain-jobs 0 --no-cmplog --strategy all "$FIXTURES/hidden_label.c"
+    await test -e out/work/rounds/1.afl/all-1 -a -e out/work/rounds/1.afl/all-2
+    press_ctrl_c
+    absent out/work/builds/plain
+    refuses 2 "give a number below that of -j" finecov fuzz -o out -j 2 --plain-jobs 2 "$FIXTURES/hidden_label.c"
+}
+
 # AFL++ notes there how much of the other's queue it has read.
 test_afl_instances_share() {
     shares_finds afl test -e out/work/rounds/1.afl/plain-2/.synced/all-1 -a -e out/work/rounds/1.afl/all-1/.synced/plain-2

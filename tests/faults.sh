@@ -22,7 +22,8 @@ write_cases() {
     done
     for target in s uc v.field v.bits; do
         for a in i u l ul; do echo "NARROWING($target, $a)"; done
-        printf '%s\n' "STORE($target, +, uc)" "STORE($target, -, s)" "STORE($target, *, 3)"
+        printf '%s\n' "STORE($target, +, uc)" "STORE($target, -, s)" "STORE($target, *, 3)" \
+            "STORE($target, -, u)" "STORE($target, -, 5U)" "STORE($target, +, ul)" "STORE($target, |, i)" "STORE($target, ^, u)"
     done
     for target in i l s uc; do printf '%s\n' "STEP($target, +)" "STEP($target, -)" "INDEX($target)"; done
 }

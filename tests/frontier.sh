@@ -37,6 +37,16 @@ test_uncovered_and_rare_labels_stay_and_the_fuzzer_sees_them() {
     same 4 "$(jq .labels measured.log)" "labels of a measuring build"
 }
 
+test_unreached_labels_can_wait() {
+    printf '%s\n' 'int getchar(void);' 'int far(int c) { return c > 9; }' 'int main(void) { return getchar() == 120 ? far(1) : 0; }' >program.c
+    FINECOV_MODE=measure finecov-cc -O2 program.c -o measured
+    covered_by .id a ./measured >/dev/null
+    export FINECOV_FRONTIER=$PWD/one.db
+    same "far far main" "$(kept .function)"
+    echo 'int added(int x) { return x > 9; }' >>program.c
+    same "main added added" "$(FINECOV_REACHED=1 kept .function)"
+}
+
 test_new_and_edited_code_keeps_its_labels() {
     measure_two_numbers
     sed -i '1i int added(int x) { return x > 9; }' program.c

@@ -53,12 +53,12 @@ sees_labels() {
     for FINECOV_CRITERIA in fc sc dc cc mcc abs aor cor ror ncc gacc boundary fault steps user; do
         firsts $FINECOV_CRITERIA >expected
         mapfile -t expected <expected
-        for level in -O0 -O2 -O3; do
-            finecov-cc $level -fsanitize=fuzzer "$SOURCE" -o program
+        for level in ${LEVELS:--O0 -O2 -O3}; do
+            finecov-cc "$level" -fsanitize=fuzzer "$SOURCE" -o program
             same "$(<expected)" "$("new_to_$1" "${expected[@]}")" "$FINECOV_CRITERIA $level"
             # Functions and statements are reached by edges anyway.
             [[ $FINECOV_CRITERIA != [fs]c ]] || continue
-            FINECOV_MODE=off finecov-cc $level -fsanitize=fuzzer "$SOURCE" -o program
+            FINECOV_MODE=off finecov-cc "$level" -fsanitize=fuzzer "$SOURCE" -o program
             [[ $("new_to_$1" "${expected[@]}") != "$(<expected)" ]] ||
                 fail "$FINECOV_CRITERIA $level: the plain build tells the inputs apart as well"
         done
@@ -66,6 +66,7 @@ sees_labels() {
 }
 
 test_afl_sees_every_label() { sees_labels afl afl-clang-fast; }
+test_afl_sees_every_label_that_is_set_once() { FINECOV_ONCE=1 LEVELS=-O2 sees_labels afl afl-clang-fast; }
 test_libfuzzer_sees_every_label() { sees_labels libfuzzer clang; }
 
 map_of() {
@@ -81,6 +82,23 @@ test_afl_tells_true_true_from_true_false() {
             FINECOV_CC=$compiler FINECOV_CRITERIA=mcc finecov-cc $level -w "$TESTS/fixtures/two_numbers.c" -o program
             [[ $(map_of "1 1") != "$(map_of "1 0")" ]] || fail "$compiler $level does not see the labels"
         done
+    done
+}
+
+test_labels_are_set_once_where_afl_numbers_guards_and_else_are_branches() {
+    echo '#include <stdio.h>
+          int main(void) { int sum = 0; for (int i = 0; i < 4; i++) sum += getchar() == 97; return sum > 9; }' >count.c
+    export FINECOV_CRITERIA=dc FINECOV_ONCE=1
+    finecov-cc -O0 count.c -o program
+    same "$(map_of abbb)" "$(map_of aaab)" "one hit and three"
+    [[ $(map_of abbb) != "$(map_of bbbb)" ]] || fail "the label is not seen"
+    for setting in FINECOV_ONCE=0 FINECOV_CC=afl-clang-lto AFL_LLVM_INSTRUMENT=CLASSIC FINECOV_CC=afl-gcc; do
+        env $setting finecov-cc -O0 count.c -o program
+        [[ $(map_of abbb) != "$(map_of aaab)" ]] || fail "labels are not counted with $setting"
+    done
+    for compiler in clang "afl-clang-fast -fsanitize=thread"; do
+        FINECOV_CC=$compiler finecov-cc -S -emit-llvm count.c -o count.ll
+        lacks __finecov_guard count.ll
     done
 }
 

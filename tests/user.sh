@@ -114,6 +114,12 @@ test_a_file_puts_labels_before_statements() {
     same "$others" "$(labels_of 'select(.criterion != "user") | .id' --criteria all src/tool.c 2>/dev/null | grep .)" "ids of other labels"
 }
 
+test_a_line_may_be_inside_a_statement_expression() {
+    printf '%s\n' 'int f(int n) {' 'return ({' 'int k = n;' 'k + 1;' '}); }' >inner.c
+    echo 'sub/../inner.c:4: k == 1' >labels.txt
+    same "4 k == 1" "$(FINECOV_LABELS=labels.txt labels_of .line,.predicate inner.c)"
+}
+
 test_a_label_keeps_its_id_in_either_form() {
     write_machine
     local before

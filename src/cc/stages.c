@@ -118,8 +118,8 @@ static void identify_compiler(struct stages *stages, const char *path)
     if (file)
         fclose(file);
     stages->is_clang = strstr(head, "\n#define __clang__ ") != NULL;
-    stages->is_afl_on_llvm_14 =
-        strstr(head, "\n#define __AFL_COMPILER ") && strstr(head, "\n#define __clang_major__ 14\n");
+    stages->is_afl = strstr(head, "\n#define __AFL_COMPILER ") != NULL;
+    stages->is_afl_on_llvm_14 = stages->is_afl && strstr(head, "\n#define __clang_major__ 14\n");
 }
 
 bool stages_preprocess(struct stages *stages, const struct argument *source, const char *output,
@@ -138,6 +138,21 @@ bool stages_preprocess(struct stages *stages, const struct argument *source, con
         return false;
     identify_compiler(stages, output);
     return true;
+}
+
+/* afl-clang-lto and the other kinds of AFL_LLVM_INSTRUMENT number edges when they compile or link. */
+bool stages_has_afl_guards(struct stages *stages, const struct argument *source)
+{
+    struct line line = line_start(stages, &(struct error){0});
+    LIST_EACH (argument, stages->call.arguments)
+        if (is_flag_among(argument, ROLE(COMMON) | ROLE(DIALECT)))
+            add_argument(&line, argument);
+    add_words(&line, "-### -c -x c");
+    add_argument(&line, source);
+    struct outcome outcome;
+    return stages->is_afl && stages->is_clang && line_run(&line, true, &outcome) &&
+           (file_has(outcome.errors, "SanitizerCoveragePCGUARD.so") ||
+            file_has(outcome.errors, "-fsanitize-coverage-trace-pc-guard"));
 }
 
 bool stages_check(struct stages *stages, const struct argument *only, struct outcome *outcome,

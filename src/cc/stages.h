@@ -9,10 +9,10 @@ struct stages {
     struct arena *arena;
     const struct compiler *compiler;
     struct call call;
-    const char *folder;               /* for our files; the owner removes it */
-    const char *input;                /* a copy of standard input, if a source comes from there */
-    const char *ignorelist;           /* a further list for the labelled files, or NULL */
-    bool is_clang, is_afl_on_llvm_14; /* known once a source is preprocessed */
+    const char *folder;                       /* for our files; the owner removes it */
+    const char *input;                        /* a copy of standard input, if a source comes from there */
+    const char *ignorelist;                   /* a further list for the labelled files, or NULL */
+    bool is_clang, is_afl, is_afl_on_llvm_14; /* known once a source is preprocessed */
     unsigned file_count;
 };
 
@@ -40,6 +40,9 @@ bool stages_check(struct stages *stages, const struct argument *only, struct out
 
 /* The call exactly as it was given. Unless `is_quiet`, its messages go straight to our standard error. */
 bool stages_original(struct stages *stages, bool is_quiet, struct outcome *outcome, struct error *error);
+
+/* Whether the compiler is AFL++'s, and gives each edge a guard that its runtime numbers. */
+bool stages_has_afl_guards(struct stages *stages, const struct argument *source);
 
 /* The call without warnings, and with the files in `labelled`, one or NULL for each argument, for their
  * sources. If it `is_hurried`, the time to compile counts for more than the program's speed. */

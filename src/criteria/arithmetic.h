@@ -19,7 +19,7 @@ bool arithmetic_has_integer_operands(const struct node *node);
 /* Whether the node is + - * / % << >>, a store with one of those, or a negation, of integers. */
 bool arithmetic_is_at(const struct node *node);
 
-/* For such a node whose operands have at most 64 bits. */
+/* For such a node, or another compound assignment, whose operands have at most 64 bits. */
 struct arithmetic arithmetic_of(struct arena *arena, const struct node *node);
 
 /* The rest is for + - * and <<. */

@@ -33,29 +33,52 @@ static void label_overflow(struct aims *aims, const struct arithmetic *arithmeti
                  arithmetic_below(arithmetic, type_minimum(type)));
 }
 
-/* In unsigned arithmetic, a result that is too large for a signed target may be a negative one that fits. */
+static const struct predicate *is_between(struct arena *arena, const struct predicate *value, wide low,
+                                          wide high)
+{
+    return predicate_binary(arena, predicate_at_least(arena, value, low), OP_AND,
+                            predicate_at_most(arena, value, high));
+}
+
+/* The upper half of an unsigned result stands for the negative numbers, as in `count += length - 1`. */
 static void label_store(struct aims *aims, const struct arithmetic *arithmetic)
 {
+    struct arena *arena = aims->arena;
     struct type type = arithmetic->left->type,
                 stored = node_without_parentheses(aims->node->children[0])->type;
-    if (stored.kind == TYPE_BOOL || stored.bits >= type.bits || (stored.is_signed && !type.is_signed))
+    if (stored.kind == TYPE_BOOL || stored.bits >= type.bits)
         return;
-    aims_add(aims, "too large", arithmetic_above(arithmetic, type_maximum(stored)));
-    aims_add(aims, "too small", arithmetic_below(arithmetic, type_minimum(stored)));
+    wide low = type_minimum(stored), high = type_maximum(stored), half = (wide)1 << (type.bits - 1);
+    if (type.is_signed && arithmetic_can_grow(arithmetic)) {
+        aims_add(aims, "too large", arithmetic_above(arithmetic, high));
+        aims_add(aims, "too small", arithmetic_below(arithmetic, low));
+        return;
+    }
+    const struct predicate *result =
+        predicate_binary(arena, arithmetic->left, arithmetic->operation, arithmetic->right);
+    aims_add(aims, "too large", is_between(arena, result, high + 1, half - 1));
+    aims_add(aims, "too small",
+             type.is_signed ? predicate_at_most(arena, result, low - 1)
+                            : is_between(arena, result, half, 2 * half + low - 1));
+}
+
+static bool sets_bits(const struct node *node)
+{
+    return node->kind == NODE_ASSIGNMENT && (node->operation == OP_BIT_OR || node->operation == OP_BIT_XOR) &&
+           arithmetic_has_integer_operands(node);
 }
 
 static void label_operator(struct aims *aims)
 {
     struct arithmetic arithmetic = arithmetic_of(aims->arena, aims->node);
+    bool can_grow = arithmetic_can_grow(&arithmetic);
     if (arithmetic.operation == OP_DIVIDE || arithmetic.operation == OP_REMAINDER)
         label_division(aims, &arithmetic);
     if (operation_is_shift(arithmetic.operation))
         label_shift(aims, &arithmetic);
-    if (!arithmetic_can_grow(&arithmetic))
-        return;
-    if (arithmetic_must_fit(&arithmetic, finder_uses(aims->finder), aims->node))
+    if (can_grow && arithmetic_must_fit(&arithmetic, finder_uses(aims->finder), aims->node))
         label_overflow(aims, &arithmetic);
-    if (node_is_store(aims->node))
+    if ((can_grow && node_is_store(aims->node)) || sets_bits(aims->node))
         label_store(aims, &arithmetic);
 }
 
@@ -92,6 +115,6 @@ void criterion_fault(struct finder *finder, const struct node *node)
     struct aims aims;
     if (uses_is_integer(node))
         label_value(finder, node);
-    if (arithmetic_is_at(node) && aims_start(finder, node, CAPTURE_OPERANDS, &aims))
+    if ((arithmetic_is_at(node) || sets_bits(node)) && aims_start(finder, node, CAPTURE_OPERANDS, &aims))
         label_operator(&aims);
 }

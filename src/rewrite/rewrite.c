@@ -156,7 +156,7 @@ void rewrite_source(const struct source *source, const struct dialect *dialect, 
 {
     if (options.mode == MODE_OFF)
         sites.count = 0;
-    options.sets_once &= options.mode == MODE_GUIDE && dialect->has_afl_guards;
+    options.sets_once &= options.mode == MODE_GUIDE && !dialect->checks_threads;
     struct writer writer = {.source = source,
                             .options = options,
                             .output = output,

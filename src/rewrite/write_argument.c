@@ -40,22 +40,26 @@ static void guard_arithmetic(const struct writer *writer, const struct node *nod
     }
 }
 
-/* An array of one element may be the end of a structure that is allocated larger. */
-static void guard_index(const struct writer *writer, const struct node *node, struct text *tests)
-{
-    for (uint32_t i = 0; i < node->child_count; i++) {
-        uint64_t count = node->children[i]->elements;
-        if (count > 1)
-            text_add_format(tests, "(unsigned long long)%s < %lluu && ",
-                            text_of(writer, node->children[1 - i]),
-                            (unsigned long long)count + (node_shell(node)->parent->kind == NODE_ADDRESS));
-    }
-}
-
 static bool follows_pointers(const struct node *node)
 {
     return node->kind == NODE_DEREFERENCE || node->kind == NODE_MEMBER || node->kind == NODE_ELEMENT ||
            node->kind == NODE_CALL || (node->kind == NODE_BINARY && node->type.kind == TYPE_POINTER);
+}
+
+/* For `a[i]`, `a + i` and `a - i`. An address may lie just past the end, unless it is followed. */
+static void guard_index(const struct writer *writer, const struct node *node, struct text *tests)
+{
+    const struct node *address = node->kind == NODE_ELEMENT ? node_shell(node)->parent : node;
+    bool may_be_end =
+        (address == node || address->kind == NODE_ADDRESS) && !follows_pointers(node_shell(address)->parent);
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        uint64_t count = node->children[i]->elements;
+        /* A member of one element may be the end of a structure that is allocated larger. */
+        if (count > (node_without_parentheses(node->children[i])->kind == NODE_MEMBER))
+            text_add_format(tests, "%s(unsigned long long)%s < %lluu && ",
+                            node->operation == OP_SUBTRACT ? "-" : "", text_of(writer, node->children[1 - i]),
+                            (unsigned long long)count + may_be_end);
+    }
 }
 
 static const char *guards_of(const struct writer *writer, const struct node *node);
@@ -83,10 +87,10 @@ static const char *guards_of(const struct writer *writer, const struct node *nod
     for (uint32_t i = 0; i < node->child_count; i++) {
         const struct node *child = node->children[i];
         text_add(&tests, guards_of(writer, child));
-        if (follows_pointers(node) && child->type.kind == TYPE_POINTER && child->kind != NODE_CONSTANT)
+        if (follows_pointers(node) && child->type.kind == TYPE_POINTER)
             text_add_format(&tests, "%s && ", text_of(writer, child));
     }
-    if (node->kind == NODE_ELEMENT)
+    if (node->kind == NODE_ELEMENT || (node->kind == NODE_BINARY && node->type.kind == TYPE_POINTER))
         guard_index(writer, node, &tests);
     if ((node->kind == NODE_BINARY || node->kind == NODE_UNARY) && type_is_integer(node->type) &&
         type_is_integer(node->children[0]->converted) && !range_is_always_defined(node))

@@ -129,6 +129,12 @@ static bool is_named_like_setjmp(const char *name)
     return false;
 }
 
+static bool sets_errno_though_pure(const char *name)
+{
+    return string_equals(name, "atoi") || string_equals(name, "atol") || string_equals(name, "atoll") ||
+           string_equals(name, "atof");
+}
+
 /* GNU's attribute becomes part of the type. */
 static bool never_returns(struct builder *builder, CXCursor declaration)
 {
@@ -156,8 +162,8 @@ const struct callee *build_callee(struct builder *builder, CXCursor declaration)
         never_returns(builder, declaration) && !string_equals(name, "__builtin_unreachable");
     if (!build_has_attribute(builder, declaration, "const"))
         callee->effects |= EFFECT_READS_MEMORY;
-    if (!build_has_attribute(builder, declaration, "const") &&
-        !build_has_attribute(builder, declaration, "pure"))
+    if (sets_errno_though_pure(name) || (!build_has_attribute(builder, declaration, "const") &&
+                                         !build_has_attribute(builder, declaration, "pure")))
         callee->effects |= EFFECT_WRITES_MEMORY;
     if (is_named_like_setjmp(name) || build_has_attribute(builder, declaration, "returns_twice"))
         callee->effects |= EFFECT_RETURNS_TWICE;

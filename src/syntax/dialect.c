@@ -70,8 +70,6 @@ bool dialect_detect(struct arena *arena, const struct source *source, string_lis
 {
     *dialect = (struct dialect){.is_clang = source_defines(source, "__clang__"),
                                 .is_optimising = source_defines(source, "__OPTIMIZE__"),
-                                .has_afl_guards = source_defines(source, "__AFL_COMPILER") &&
-                                                  source_defines(source, "__clang__"),
                                 .avoids_asm = source_defines(source, DIALECT_NO_ASM)};
     if (!detect_target(arena, source, dialect))
         return FAIL(error, "the target is not Linux on x86-64, i386 or AArch64");

@@ -14,7 +14,6 @@ struct dialect {
     bool is_clang; /* which, unlike gcc, evaluates operands from left to right */
     bool is_optimising;
     bool avoids_asm;           /* the body of a label is a store instead */
-    bool has_afl_guards;       /* afl-clang-fast's usual instrumentation */
     bool has_excess_precision; /* x87 arithmetic: storing an intermediate result rounds it */
     bool checks_memory;        /* MemorySanitizer */
     bool checks_threads;       /* ThreadSanitizer */

@@ -43,14 +43,14 @@ static bool is_labelled(const struct node *node)
 /* A line may also lie further down in a statement, or in its header. */
 static void find_statement(struct search *search, const struct node *node)
 {
-    if (search->starting || node_is_expression(node) || node->kind == NODE_DECLARATOR ||
-        node->role == ROLE_START)
+    if (search->starting)
         return;
     const struct token *first = &search->source->tokens.items[first_word(search->source, node->span)];
-    if (node->kind != NODE_BLOCK && first->file == search->file && first->line == search->line)
+    bool is_statement = !node_is_expression(node) && node->kind != NODE_DECLARATOR &&
+                        node->kind != NODE_BLOCK && node->role != ROLE_START;
+    if (is_statement && first->file == search->file && first->line == search->line)
         search->starting = node;
-    else if (node->kind != NODE_BLOCK && node->kind != NODE_DO && !is_labelled(node) &&
-             holds_line(search, site_span(node)))
+    else if (is_statement && !is_labelled(node) && holds_line(search, site_span(node)))
         search->spanning = node;
     for (uint32_t i = 0; i < node->child_count; i++)
         find_statement(search, node->children[i]);
@@ -175,7 +175,10 @@ bool placements_check(struct arena *arena, const struct placements *placements, 
         if (obstacle != SKIP_NONE)
             return requests_refuse(
                 placements->requests, placement->request,
-                obstacle == SKIP_EFFECTS   ? "the predicate has side effects"
+                obstacle == SKIP_EFFECTS
+                    ? (label->arguments[0]->effects & EFFECT_CALLS
+                           ? "the predicate has side effects, or calls what is not declared pure"
+                           : "the predicate has side effects")
                 : obstacle == SKIP_NESTING ? "the predicate is too long"
                                            : skip_meaning(obstacle),
                 "only read and compare integers and pointers, and call only pure functions such as strlen",

@@ -64,8 +64,9 @@ static const char *read_file_name(struct arena *arena, const char *bytes, size_t
         file = path_absolute(arena, file);
         return tree && path_below(tree, file) ? path_below(tree, file) : file;
     }
-    while (string_starts_with(file, "./") || string_starts_with(file, "../"))
-        file = strchr(file, '/') + 1;
+    for (const char *at = file; strchr(at, '/'); at = strchr(at, '/') + 1)
+        if (string_starts_with(at, "./") || string_starts_with(at, "../"))
+            file = strchr(at, '/') + 1;
     return file;
 }
 

@@ -7,6 +7,7 @@
 struct costs {
     int64_t total_ms, plain_ms, rebuild_ms, harvest_ms;
     int64_t growing_ms; /* until then, coverage keeps growing quickly */
+    int64_t round_ms;
 };
 
 struct course {
@@ -23,7 +24,8 @@ static struct sample sample_at(const struct costs *costs, int64_t now_ms)
 /* Acts as a campaign does, on a clock of its own. */
 static struct course simulate(struct arena *arena, struct costs costs)
 {
-    struct schedule schedule = {.arena = arena, .total_ms = costs.total_ms, .rebuilds = true};
+    struct schedule schedule = {
+        .arena = arena, .total_ms = costs.total_ms, .chosen_round_ms = costs.round_ms, .rebuilds = true};
     struct course course = {.overhead_ms = costs.plain_ms};
     int64_t now_ms = costs.plain_ms;
     schedule_note(&schedule, sample_at(&costs, 0), costs.harvest_ms);
@@ -59,7 +61,8 @@ static void rounds_grow_and_later_rebuilds_keep_to_a_tenth(void **state)
     size_t most_rounds = 0;
     for (int64_t total_ms = 60000; total_ms < 100000000; total_ms *= 3) {
         for (int64_t build_ms = 100; build_ms < total_ms / 8; build_ms *= 2) {
-            struct course course = simulate(*state, (struct costs){total_ms, build_ms, 2 * build_ms, 50, 0});
+            struct course course =
+                simulate(*state, (struct costs){total_ms, build_ms, 2 * build_ms, 50, 0, 0});
             const int64_t *starts_ms = course.starts_ms.items;
             size_t count = course.starts_ms.count;
             assert_true(count >= 2 && course.end_ms <= total_ms);
@@ -72,9 +75,16 @@ static void rounds_grow_and_later_rebuilds_keep_to_a_tenth(void **state)
     assert_true(most_rounds >= 4);
 }
 
+static void a_chosen_round_holds_whatever_it_costs(void **state)
+{
+    struct course course = simulate(*state, (struct costs){600000, 5000, 10000, 50, 0, 30000});
+    assert_true(course.starts_ms.count > 10);
+    assert_in_range(course.starts_ms.items[5] - course.starts_ms.items[4], 40000, 40100);
+}
+
 static void builds_that_take_all_the_time_leave_the_fuzzer_a_turn(void **state)
 {
-    struct course course = simulate(*state, (struct costs){60000, 90000, 180000, 50, 0});
+    struct course course = simulate(*state, (struct costs){60000, 90000, 180000, 50, 0, 0});
     assert_int_equal(course.starts_ms.count, 1);
     assert_int_equal(course.end_ms, 96000);
 }
@@ -115,6 +125,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(plain_fuzzing_lasts_while_it_pays_and_at_most_half_the_time),
         TEST(rounds_grow_and_later_rebuilds_keep_to_a_tenth),
+        TEST(a_chosen_round_holds_whatever_it_costs),
         TEST(builds_that_take_all_the_time_leave_the_fuzzer_a_turn),
         TEST(a_fault_is_known_by_its_line_and_its_callers),
         TEST(what_only_resembles_a_report_is_none),
