@@ -25,6 +25,7 @@ test_arms_get_the_same_terms_and_the_same_count() {
     cat >'my plans/my.plan' <<'END'
 trials = 1
 time = 10s
+criteria = mcc,wm
 [target door]
 fuzz = -i seeds hidden_*.c
 bug-pattern = bug (.)
@@ -67,6 +68,7 @@ END
     same $'SEGV in peek 0.0\nheap-buffer-overflow in peek 0.0\nsigned-integer-overflow in main 0.0' \
         "$(query bug-times 'select bug, "median seconds" from t' | sed 's/ [^ ]*bugs.c:[0-9]*//' | sort)"
     same "3 3.0 3" "$(query bugs 'select minimum, mean, maximum from t')"
+    same 2 "$(wc -l <out/targets/bugs/dull-seeds)" "seeds that no trial replays"
     local report
     report=$(grep -l heap-buffer-overflow out/trials/bugs/plain/1/bugs/*/report.txt)
     "${report%/*}/reproduce" 2>again || true
@@ -83,6 +85,7 @@ test_bugs_are_counted_by_a_pattern_and_oracles_get_no_labels() {
     cat >my.plan <<'END'
 trials = 1
 time = 5s
+criteria = mcc,wm
 [target itself]
 fuzz = -i seeds --source project --build '$CC oracle.c -o tool' --run './tool @@'
 oracle = fun: own_oracle

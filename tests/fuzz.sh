@@ -24,6 +24,17 @@ test_it_fuzzes_plain_and_then_the_frontier() {
     same "frontier 0 time" "$(summary '.rounds[].build, .rounds[].labels, .ended_by')" "a second run skips the plain round"
 }
 
+test_a_short_campaign_aims_at_faults_in_code_that_it_has_reached() {
+    echo 'volatile int sink; int far(int a) { return a * 3; }
+          int LLVMFuzzerTestOneInput(const char *d, unsigned long n) { sink = n == 1 << 30 ? far(sink) : sink + 1; return 0; }' >aim.c
+    mkdir seeds
+    for i in {100..199}; do echo "$i" >"seeds/$i"; done
+    fuzz -i seeds --time 1s --no-cmplog aim.c
+    same "boundary fault steps" "$(summary '.criteria | keys[]')"
+    same "7 4" "$(jq -r '"\(.labels) \(.retired)"' out/work/builds/frontier1/labels.log)"
+    contains __finecov_guard out/work/builds/frontier1/program
+}
+
 test_the_plain_strategy_measures_labels_and_has_none() {
     seeds open0
     fuzz -i seeds --time 4s --criteria mcc --strategy plain "$FIXTURES/hidden_label.c"

@@ -178,15 +178,12 @@ bool builds_make_labelled(struct builds *builds, size_t feasible, bool is_needed
                            ? "all"
                            : string_format(workshop->arena, "frontier%zu", builds->labelled_count);
     struct pair pair = describe_pair(workshop, name, labels);
-    if (settings_variable("X_PLAINCMP")) {
-        pair.companion = builds->plain.companion;
-    }
     if (!make_pair(builds, &pair, error))
         return false;
     pair.label_count = labels == STRATEGY_ALL ? feasible : count_frontier(&pair.fuzzed, feasible);
     if (builds->labelled.fuzzed.is_built && !is_needed)
         folder_remove(builds->labelled.fuzzed.folder);
-    if (builds->labelled.companion.is_built && !settings_variable("X_PLAINCMP"))
+    if (builds->labelled.companion.is_built)
         folder_remove(builds->labelled.companion.folder);
     builds->labelled = pair;
     return true;

@@ -4,6 +4,9 @@
 
 #include "fuzzers/fuzzer.h"
 
+/* These showed the most bugs in the trials of docs/tuning.md. */
+#define CAMPAIGN_CRITERIA "boundary,fault,steps"
+
 /* Also says which labels a build or a round has. */
 enum strategy { STRATEGY_FRONTIER, STRATEGY_ALL, STRATEGY_PLAIN, STRATEGY_COUNT };
 

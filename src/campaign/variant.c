@@ -73,6 +73,11 @@ static void set_variable(struct arena *arena, string_list *environment, const ch
     strings_add(arena, environment, value ? string_format(arena, "%s=%s", name, value) : name);
 }
 
+static const char *setting_or(const char *name, const char *otherwise)
+{
+    return settings_variable(name) ? settings_variable(name) : otherwise;
+}
+
 static void add_settings(const struct workshop *workshop, const struct variant *variant,
                          string_list *environment)
 {
@@ -92,10 +97,14 @@ static void add_settings(const struct workshop *workshop, const struct variant *
                  : variant->labels == STRATEGY_PLAIN ? "off"
                                                      : "guide");
     set_variable(arena, environment, "FINECOV_CRITERIA",
-                 campaign->criteria ? campaign->criteria : settings_variable("FINECOV_CRITERIA"));
+                 campaign->criteria ? campaign->criteria : setting_or("FINECOV_CRITERIA", CAMPAIGN_CRITERIA));
+    set_variable(arena, environment, "FINECOV_ONCE", setting_or("FINECOV_ONCE", "1"));
     set_variable(arena, environment, "FINECOV_FRONTIER",
                  variant->labels == STRATEGY_FRONTIER ? workshop->folder->coverage : NULL);
-    set_variable(arena, environment, SETTINGS_HURRY_VARIABLE, campaign->time_ms < HURRIED_MS ? "1" : NULL);
+    bool is_hurried = campaign->time_ms < HURRIED_MS;
+    set_variable(arena, environment, SETTINGS_HURRY_VARIABLE, is_hurried ? "1" : NULL);
+    set_variable(arena, environment, "FINECOV_REACHED",
+                 setting_or("FINECOV_REACHED", is_hurried ? "1" : "0"));
     set_variable(arena, environment, "FINECOV_LOG", variant->label_log);
 }
 

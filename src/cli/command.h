@@ -10,7 +10,8 @@
 #define OPTIONS(ROW)                                                                                         \
     ROW(INPUTS, "-i", "--inputs", "PATH", "a folder of inputs, or one input; may be repeated")               \
     ROW(OUTPUT, "-o", "--output", "PATH", "where the result goes")                                           \
-    ROW(CRITERIA, NULL, "--criteria", "LIST", "which labels to use (default: FINECOV_CRITERIA, or mcc,wm)")  \
+    ROW(CRITERIA, NULL, "--criteria", "LIST",                                                                \
+        "which labels (default: FINECOV_CRITERIA, or mcc,wm; for fuzz, boundary,fault,steps)")               \
     ROW(MODE, NULL, "--mode", "MODE", "guide or measure (default: FINECOV_MODE, or guide)")                  \
     ROW(TIME, NULL, "--time", "TIME", "how long, with builds, such as 90s, 10m or 2h (default: 10m)")        \
     ROW(TIMEOUT, NULL, "--timeout", "TIME", "the limit for one input, such as 500ms or 5s (default: 1s)")    \

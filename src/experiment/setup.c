@@ -184,7 +184,7 @@ static bool deny_oracles(const struct experiment *experiment, const struct secti
 static bool shapes_only_guides(const char *variable)
 {
     static const char *const names[] = {
-        "FINECOV_RARE=", "FINECOV_BUDGET=", "FINECOV_REACHED=", "FINECOV_ONCE=", "X_"};
+        "FINECOV_RARE=", "FINECOV_BUDGET=", "FINECOV_REACHED=", "FINECOV_ONCE="};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (string_starts_with(variable, names[i]))
             return true;
