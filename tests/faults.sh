@@ -57,6 +57,7 @@ random_decision() {
 }
 
 # The shell's arithmetic is the oracle: a condition decides if flipping it flips the outcome.
+# shellcheck disable=SC2034 # the decision reads x
 expected_of_decision() {
     local line=$1 decision=$2 input=$3 letters=FT x outcome
     x=$input outcome=$((decision))

@@ -31,7 +31,7 @@ test_a_short_campaign_aims_at_faults_in_code_that_it_has_reached() {
     for i in {100..199}; do echo "$i" >"seeds/$i"; done
     fuzz -i seeds --time 1s --no-cmplog aim.c
     same "boundary fault steps" "$(summary '.criteria | keys[]')"
-    same "7 4" "$(jq -r '"\(.labels) \(.retired)"' out/work/builds/frontier1/labels.log)"
+    same "7 5" "$(jq -r '"\(.labels) \(.retired)"' out/work/builds/frontier1/labels.log)"
     contains __finecov_guard out/work/builds/frontier1/program
 }
 

@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-enum { START, LAST = 12 };
+enum { START = 0, LAST = 12 };
 
 static const unsigned char next_state[LAST + 1][256] = {
     [0]['H'] = 1, [1]['i'] = 2,  [2][7] = 3,   [3]['k'] = 4,  [4][0xe1] = 5,   [5]['9'] = 6,

@@ -58,10 +58,10 @@ static void find_statement(struct search *search, const struct node *node)
 
 static enum skip obstacle_before(const struct node *statement)
 {
+    enum skip obstacle = statement->is_pinned ? SKIP_OPENMP : SKIP_NONE;
     for (const struct node *node = statement; node; node = node->parent)
-        if (node->obstacle != SKIP_NONE)
-            return node->obstacle;
-    return statement->is_pinned ? SKIP_OPENMP : SKIP_NONE;
+        obstacle = node->obstacle != SKIP_NONE ? node->obstacle : obstacle;
+    return obstacle;
 }
 
 static bool needs_braces(const struct node *statement)

@@ -20,7 +20,7 @@ bool requests_is_enclosed(const char *predicate)
     struct lexer lexer = lexer_start(text, strlen(text));
     size_t depth = 0, end = 0;
     for (struct token token; end == 0 && lexer_next(&lexer, &token);) {
-        char first = token.kind == TOKEN_PUNCTUATION ? text[token.offset] : ' ';
+        int first = token.kind == TOKEN_PUNCTUATION ? (unsigned char)text[token.offset] : ' ';
         if (strchr(";{}#\\", first))
             break;
         depth += first == '(' || first == '[';
