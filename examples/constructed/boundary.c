@@ -10,7 +10,7 @@
 enum { FRAME_BYTES = 40961, URGENT = 0x5a17, COMPRESSED = 0x2c6b };
 
 struct packet {
-    uint16_t length, priority, encoding;
+    uint32_t length, priority, encoding;
 };
 
 static volatile unsigned char frame[FRAME_BYTES + 1];
@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)
 {
-    struct packet packet;
+    struct packet packet = {0};
     if (size < sizeof packet)
         return 0;
     memcpy(&packet, data, sizeof packet);

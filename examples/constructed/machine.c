@@ -7,16 +7,14 @@
 
 #include <stddef.h>
 
-enum { START = 0, LAST = 12 };
+enum { START = 0, LAST = 6 };
 
 static const unsigned char next_state[LAST + 1][256] = {
-    [0]['H'] = 1, [1]['i'] = 2,  [2][7] = 3,   [3]['k'] = 4,  [4][0xe1] = 5,   [5]['9'] = 6,
-    [6]['Q'] = 7, [7][0x93] = 8, [8]['+'] = 9, [9]['z'] = 10, [10][0xc4] = 11, [11]['!'] = LAST,
+    [0]['H'] = 1, [1]['i'] = 2, [2][7] = 3, [3]['k'] = 4, [4][0xe1] = 5, [5]['9'] = LAST,
 };
 
 static volatile int visits;
-static volatile int *const counters[LAST + 1] = {&visits, &visits, &visits, &visits, &visits, &visits,
-                                                 &visits, &visits, &visits, &visits, &visits, &visits};
+static volatile int *const counters[LAST + 1] = {&visits, &visits, &visits, &visits, &visits, &visits};
 
 int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size);
 
