@@ -84,7 +84,7 @@ test_limits() {
     FINECOV_CRITERIA=dc finecov-cc -c wide.c
     same '{"too-many-conditions":1}' "$(logged .skipped)"
     truncate -s 257M huge.i
-    finecov rewrite --name huge.c --rejections /dev/null -o out.i huge.i 2>err && fail "a huge file is accepted"
+    finecov rewrite --compiler cc --name huge.c --rejections /dev/null -o out.i huge.i 2>err && fail "a huge file is accepted"
     contains "larger than 256 MiB" err
 }
 
