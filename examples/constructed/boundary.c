@@ -1,8 +1,8 @@
 /* A constructed example: a bug that needs a boundary value and a rare condition together.
  *
  * A packet gets a byte of padding if it is urgent or compressed, and by mistake two if it is both. That
- * overruns the frame only at the last length that the check lets through. No branch tells that length from
- * any other, or "both" from "urgent", so edge coverage keeps neither half of the bug. The plan fuzzes it
+ * overruns the frame only at the last length that the check lets through.
+ * The plan fuzzes it
  * under AddressSanitizer. */
 #include <stdint.h>
 #include <string.h>
