@@ -2,8 +2,7 @@
  *
  * A packet gets a byte of padding if it is urgent or compressed, and by mistake two if it is both. That
  * overruns the frame only at the last length that the check lets through.
- * The plan fuzzes it
- * under AddressSanitizer. */
+ * The plan fuzzes it under AddressSanitizer. */
 #include <stdint.h>
 #include <string.h>
 
