@@ -166,7 +166,8 @@ static bool label_file(struct wrap *wrap, struct file *file, const char *rejecti
                 file->preprocessed);
     LIST_EACH (word, wrap->stages->compiler->program)
         STRINGS_ADD(arena, &helper.arguments, "--compiler", *word);
-    if (wrap->settings->sets_once && !stages_has_afl_guards(wrap->stages, file->argument))
+    if (wrap->settings->sets_once && wrap->settings->mode == MODE_GUIDE &&
+        !stages_has_afl_guards(wrap->stages, file->argument))
         strings_add(arena, &helper.environment, "FINECOV_ONCE=0");
     strings_add(arena, &helper.arguments, "--");
     strings_add_all(arena, &helper.arguments, call_dialect_flags(arena, &wrap->stages->call));

@@ -77,8 +77,7 @@ static void add_bounds(struct text *text, struct bounds bounds, struct bounds li
 static void add_origin(struct reason *reason, const struct node *origin)
 {
     bool is_loop = origin->kind == NODE_FOR || origin->kind == NODE_WHILE || origin->kind == NODE_DO;
-    bool is_store =
-        origin->kind == NODE_ASSIGNMENT || origin->kind == NODE_INCREMENT || origin->kind == NODE_DECLARATOR;
+    bool is_store = node_is_store(origin) || origin->kind == NODE_DECLARATOR;
     text_add_format(&reason->text, " %s line %u",
                     is_loop    ? "set by the loop on"
                     : is_store ? "set on"
