@@ -26,6 +26,15 @@ test_afl_keeps_a_label() {
     contains "Persistent mode binary detected" out/work/rounds/1.afl.all-1.log
 }
 
+test_laf_intel_leaves_cmplog_its_comparisons() {
+    AFL_LLVM_LAF_ALL=1 fuzz --strategy plain --fuzzer-args '-E 10' "$FIXTURES/hidden_label.c"
+    objdump -d out/work/builds/plain/program >main.s
+    objdump -d out/work/builds/plain-cmplog/program >cmplog.s
+    grep -q 'call.*<__cmplog_ins_hook4>' cmplog.s || fail "CmpLog sees no comparison of 32 bits"
+    grep -q 'cmp.*0x5aa5c33c' cmplog.s || fail "CmpLog's build lacks the key"
+    lacks 0x5aa5c33c main.s
+}
+
 test_libfuzzer_keeps_a_label() {
     keeps_hidden_label libfuzzer
 }
@@ -39,6 +48,31 @@ test_symcc_solves_a_label() {
     needs symcc_fuzzing_helper
     keeps_hidden_label symcc -include "$FIXTURES/large_map.h" '-DSCRAMBLE(key)=(((key) ^ (key) >> 13) * 2654435761u)'
     lacks "skipping over inline assembly" out/work/builds/all-symcc/build.log
+}
+
+# Only four keys overflow, and no branch of the program tells them from the rest.
+test_symcc_solves_a_fault() {
+    needs symcc_fuzzing_helper
+    cat >window.c <<'END'
+volatile int sink;
+int LLVMFuzzerTestOneInput(const unsigned char *data, unsigned long size) {
+    unsigned key = 0;
+    if (size == sizeof key)
+        __builtin_memcpy(&key, data, sizeof key);
+    int x = (int)((key ^ key >> 13) * 2654435761u >> 1);
+    if (x < 0x5eadbe00 + 3)
+        sink = x + (0x7fffffff - 0x5eadbe00);
+    return 0;
+}
+END
+    seeds 1234 abcd wxyz
+    start_campaign -i seeds --fuzzer symcc --strategy all --criteria fault --no-cmplog window.c
+    await has_overflowed
+    press_ctrl_c
+}
+
+has_overflowed() {
+    [[ $(covered '.line == 8') == overflow ]]
 }
 
 # finds_the_token FUZZER: nothing but the dictionary leads to the crash, and the campaign goes on after it.

@@ -17,7 +17,7 @@ static bool deny_everything(struct arena *arena, const char *folder, struct tool
     static const char list[] = "fun:*\n";
     const char *path = path_join(arena, folder, "uninstrumented.txt");
     STRINGS_ADD(arena, &toolchain->environment, string_format(arena, "AFL_LLVM_DENYLIST=%s", path),
-                "AFL_LLVM_ALLOWLIST", "AFL_LLVM_INSTRUMENT_FILE", "AFL_LLVM_LAF_ALL");
+                "AFL_LLVM_ALLOWLIST", "AFL_LLVM_INSTRUMENT_FILE");
     return file_write(path, list, sizeof list - 1, error);
 }
 
@@ -26,6 +26,11 @@ bool afl_choose_toolchain(struct arena *arena, enum use use, const char *folder,
 {
     STRINGS_ADD(arena, &toolchain->environment, "AFL_QUIET=1",
                 use == USE_COMPANION ? "AFL_LLVM_CMPLOG=1" : "AFL_LLVM_CMPLOG");
+    /* laf-intel splits comparisons into bytes, which CmpLog does not log. */
+    if (use == USE_COMPANION || use == USE_REPLAY)
+        STRINGS_ADD(arena, &toolchain->environment, "AFL_LLVM_LAF_ALL", "AFL_LLVM_LAF_SPLIT_COMPARES",
+                    "AFL_LLVM_LAF_SPLIT_SWITCHES", "AFL_LLVM_LAF_SPLIT_FLOATS",
+                    "AFL_LLVM_LAF_TRANSFORM_COMPARES");
     toolchain->engine = use == USE_REPLAY ? NULL : "-fsanitize=fuzzer";
     return use != USE_REPLAY || deny_everything(arena, folder, toolchain, error);
 }
