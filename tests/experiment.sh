@@ -75,6 +75,35 @@ END
     contains heap-buffer-overflow again
 }
 
+test_a_seeds_bug_counts_in_an_arm_that_is_too_slow_for_it() {
+    seeds slow fine
+    cat >slow.c <<'END'
+#include <stdlib.h>
+#include <unistd.h>
+volatile int most = 0x7fffffff;
+int LLVMFuzzerTestOneInput(const char *data, size_t size) {
+    if (size != 4 || data[0] != 's')
+        return 0;
+    if (getenv("SLOW"))
+        pause();
+    most += 1;
+    return 0;
+}
+END
+    cat >my.plan <<'END'
+trials = 1
+time = 5s
+[target slow]
+fuzz = -i seeds --timeout 100ms slow.c
+[arm plain]
+strategy = plain
+options = --no-cmplog --fuzzer-args '-E 10'
+env = SLOW=1
+END
+    experiment run
+    same "true 1" "$(jq '.hangs > 0' out/trials/slow/plain/1/result.json) $(query trials 'select bugs from t')"
+}
+
 test_bugs_are_counted_by_a_pattern_and_oracles_get_no_labels() {
     mkdir project
     cp "$FIXTURES/oracle.c" project/
@@ -206,6 +235,16 @@ test_trials_of_different_things_are_not_mixed() {
     sed -i 's/arm plain/arm renamed/' my.plan
     rm -r out/targets
     refuses 2 "my.plan:3: this target has changed" finecov experiment run my.plan -o out
+}
+
+test_it_goes_on_when_finecov_is_installed_again() {
+    quick_plan 1
+    mkdir bin
+    cp "$(command -v finecov)" "$(command -v finecov-cc)" bin/
+    exec 3<bin/finecov
+    cp --remove-destination "$(command -v finecov)" bin/
+    /proc/self/fd/3 experiment run my.plan -o out >said 2>told || fail "$(<told)"
+    same "done" "$(query trials 'select state from t')"
 }
 
 run_tests "$@"

@@ -56,7 +56,11 @@ const char *path_below(const char *folder, const char *path)
 
 const char *path_of_sibling(struct arena *arena, const char *name)
 {
-    return path_join(arena, path_folder(arena, path_absolute(arena, "/proc/self/exe")), name);
+    /* realpath would fail once an upgrade has replaced the program. */
+    char program[PATH_MAX] = "";
+    return readlink("/proc/self/exe", program, sizeof program - 1) > 0
+               ? path_join(arena, path_folder(arena, program), name)
+               : name;
 }
 
 const char *path_without_last_slashes(struct arena *arena, const char *path)

@@ -242,6 +242,23 @@ bool judge_prepare(const struct experiment *experiment, struct task task, struct
            file_write(dull_seeds_path(experiment, task), text_string(&dull_list), dull_list.length, error);
 }
 
+/* A seed may be too slow for one arm's builds, but its bug counts in every arm. */
+static bool add_slow_seeds(struct judge *judge, const char *folder, string_list hangs)
+{
+    string_list seeds = {0};
+    struct map keys = {.arena = judge->arena};
+    if (hangs.count > 0 && !corpus_add(judge->arena, folder, &seeds, judge->error))
+        return false;
+    LIST_EACH (seed, seeds)
+        map_add(&keys, key_of(judge->arena, *seed));
+    LIST_EACH (hang, hangs) {
+        const char *key = key_of(judge->arena, *hang);
+        if (map_has(&keys, key) && !map_has(&judge->dull_seeds, key))
+            strings_add(judge->arena, &judge->inputs, *hang);
+    }
+    return true;
+}
+
 bool judge_trial(const struct experiment *experiment, struct task task, struct result *result,
                  struct error *error)
 {
@@ -260,5 +277,6 @@ bool judge_trial(const struct experiment *experiment, struct task task, struct r
         return false;
     result->crashes = (int64_t)judge.inputs.count - result->corpus;
     result->hangs = (int64_t)hangs.count;
-    return run(experiment, task, &judge);
+    return add_slow_seeds(&judge, experiment_target_path(experiment, task.target, "seeds"), hangs) &&
+           run(experiment, task, &judge);
 }
