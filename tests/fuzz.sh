@@ -171,6 +171,8 @@ test_mistakes_are_explained() {
     refuses 1 "missing.c does not exist" finecov fuzz -o out missing.c
     refuses 1 "there is no file or folder seeds" finecov fuzz -i seeds -o out good.c
     refuses 2 "unknown criterion 'xyz'" finecov fuzz -o out --criteria mcc,xyz good.c
+    refuses 2 "only the frontier has rounds" finecov fuzz -o out --strategy all --round 1m good.c
+    refuses 2 "give --round 3s or more" finecov fuzz -o out --round 1s good.c
     refuses 2 "unknown strategy" finecov fuzz -o out --strategy best good.c
     refuses 2 "unknown sanitizer 'adress'" finecov fuzz -o out --sanitize undefined,adress good.c
     refuses 2 "not a number of jobs" finecov fuzz -o out -j 0 good.c

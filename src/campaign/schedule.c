@@ -7,8 +7,6 @@ enum {
     ROUND_PER_REBUILD = 10,
     /* A build with the frontier against a plain one, until one has been timed. */
     FRONTIER_SLOWDOWN = 2,
-    /* AFL++ sleeps for two seconds when it starts. */
-    LEAST_ROUND_MS = 3000,
     LEAST_PAUSE_MS = 500,
     USUAL_PAUSE_MS = 60000,
 };

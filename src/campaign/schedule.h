@@ -9,6 +9,9 @@
 /* With fewer inputs no label is rare, so the plain fuzzer goes first. */
 enum { MATURE_INPUTS = 100 };
 
+/* AFL++ sleeps for two seconds when it starts. */
+enum { LEAST_ROUND_MS = 3000 };
+
 struct sample {
     int64_t time_ms;
     size_t covered, inputs;

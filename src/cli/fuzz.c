@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/words.h"
+#include "campaign/schedule.h"
 #include "cc/compiler.h"
 #include "cli/target.h"
 #include "fuzzers/dictionary.h"
@@ -61,6 +62,19 @@ static bool read_dictionaries(struct arena *arena, string_list paths, struct cam
     return true;
 }
 
+static bool read_round(const struct invocation *invocation, struct campaign *campaign, struct error *error)
+{
+    if (!invocation->values[OPTION_ROUND])
+        return true;
+    if (campaign->strategy != STRATEGY_FRONTIER)
+        return FAIL_USAGE(error,
+                          "only the frontier has rounds\nremove --round, or use the strategy frontier");
+    return command_duration_ms(invocation, OPTION_ROUND, NULL, &campaign->round_ms, error) &&
+           (campaign->round_ms >= LEAST_ROUND_MS ||
+            FAIL_USAGE(error, "the fuzzer would hardly start in a round of %s\ngive --round %ds or more",
+                       invocation->values[OPTION_ROUND], LEAST_ROUND_MS / 1000));
+}
+
 static bool check_paths(struct arena *arena, const struct campaign *campaign, struct error *error)
 {
     const char *folder = path_absolute(arena, campaign->folder);
@@ -110,8 +124,7 @@ bool fuzz_read(struct arena *arena, const struct invocation *invocation, struct 
         !command_duration_ms(invocation, OPTION_TIMEOUT, "1s", &campaign->timeout_ms, error) ||
         !command_jobs(values[OPTION_JOBS], 1, &campaign->jobs, error) ||
         !read_plain_jobs(values[OPTION_PLAIN_JOBS], campaign, error) ||
-        (values[OPTION_ROUND] &&
-         !command_duration_ms(invocation, OPTION_ROUND, NULL, &campaign->round_ms, error)) ||
+        !read_round(invocation, campaign, error) ||
         !read_dictionaries(arena, invocation->every[OPTION_DICTIONARY], campaign, error) ||
         !check_setup(arena, campaign, error))
         return false;

@@ -8,7 +8,7 @@
 EXAMPLES=$(cd "$TESTS/../examples" && pwd)
 read -ra TARGETS <<<"${TARGETS:-stb_image duktape zlib libpng libxml2}"
 CORPUS_SECONDS=60
-MATURE_TIME=10m
+MATURE_TIME=${MATURE_TIME:-10m}
 
 # Each of these fills source/ in the current folder if need be, and sets `sources`, `flags` and `libraries`.
 
@@ -97,6 +97,7 @@ make_mature_corpus() {
     [[ ! -d mature ]] || return 0
     finecov fuzz --strategy plain --criteria dc --time "$MATURE_TIME" -i "$EXAMPLES/$target/seeds" -o maturing "${sources[@]}" \
         -- "${flags[@]}" "${libraries[@]}"
+    [[ $(jq -r .ended_by maturing/summary.json) == time ]] || fail "the corpus of $target is not mature yet; run this again"
     mv maturing/corpus mature
 }
 
