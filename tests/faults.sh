@@ -134,21 +134,21 @@ END
     done
 }
 
-# Only 999 values overflow, and none is near a constant of the program's.
+# Only 511 values overflow, and the program compares x with none of them.
 test_cmplog_solves_faults() {
     cat >window.c <<'END'
-volatile int sink;
+volatile int sink, last_page = 0x5eadbe00 >> 10;
 int LLVMFuzzerTestOneInput(const unsigned char *data, unsigned long size) {
     int x = 0;
     if (size == sizeof x)
         __builtin_memcpy(&x, data, sizeof x);
-    if (x < 0x5eadbe00 + 1000)
+    if (x >> 10 <= last_page)
         sink = x + (0x7fffffff - 0x5eadbe00);
     return 0;
 }
 END
-    mkdir seeds && printf 1234 >seeds/below && printf wxyz >seeds/above
-    FINECOV_CC='' AFL_NO_AFFINITY=1 finecov fuzz -i seeds -o out --strategy all --criteria fault --fuzzer-args '-E 3000' window.c >log 2>&1
+    mkdir seeds && printf 1234 >seeds/below
+    FINECOV_CC='' AFL_NO_AFFINITY=1 finecov fuzz -i seeds -o out --strategy all --criteria fault --fuzzer-args '-s 1 -E 3000' window.c >log 2>&1
     same "7 overflow" "$(finecov report --json out/coverage.db | jq -r '.labels[] | select(.status == "covered") | "\(.line) \(.variant)"')"
 }
 
