@@ -83,7 +83,7 @@ static void add_settings(const struct workshop *workshop, const struct variant *
 {
     struct arena *arena = workshop->arena;
     const struct campaign *campaign = workshop->campaign;
-    static const char *const paths[] = {"FINECOV_ALLOW", "FINECOV_DENY", "FINECOV_LABELS", "FINECOV_ROOT"};
+    static const char *const paths[] = {SETTINGS_LIST_VARIABLES, "FINECOV_ROOT"};
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         if (settings_variable(paths[i]))
             set_variable(arena, environment, paths[i], path_absolute(arena, settings_variable(paths[i])));

@@ -71,7 +71,7 @@ static bool build(struct bench *bench, const char *mode, bool is_harness)
         STRINGS_ADD(arena, &process.arguments, "-DHARNESS", "-fsanitize=fuzzer");
     STRINGS_ADD(arena, &process.environment, string_format(arena, "FINECOV_CC=%s", bench->compiler),
                 string_format(arena, "FINECOV_MODE=%s", mode), "FINECOV_CRITERIA=mcc", "FINECOV_STRICT=1",
-                "FINECOV_LOG", "FINECOV_ALLOW", "FINECOV_DENY");
+                "FINECOV_LOG", SETTINGS_LIST_VARIABLES);
     return run(bench, &process);
 }
 

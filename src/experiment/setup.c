@@ -204,7 +204,7 @@ bool setup_enter(const struct experiment *experiment, struct task task, struct c
     LIST_EACH (variable, variables)
         if (!shapes_only_guides(*variable))
             terms->recipe = hash_pair(terms->recipe, hash_string(*variable));
-    static const char *const lists[] = {"FINECOV_ALLOW", "FINECOV_DENY", "FINECOV_LABELS"};
+    static const char *const lists[] = {SETTINGS_LIST_VARIABLES};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         if (settings_variable(lists[i]))
             terms->recipe =

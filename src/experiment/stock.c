@@ -81,7 +81,7 @@ static bool list_headers(struct arena *arena, const struct target *target, strin
 static bool digest_in_place(struct arena *arena, const struct campaign *campaign, uint64_t *digest,
                             struct error *error)
 {
-    static const char *const lists[] = {"FINECOV_ALLOW", "FINECOV_DENY", "FINECOV_LABELS"};
+    static const char *const lists[] = {SETTINGS_LIST_VARIABLES};
     string_list files = {0};
     strings_add_all(arena, &files, campaign->target.sources);
     for (size_t i = 0; i < COUNT_OF(lists); i++)

@@ -11,6 +11,9 @@
 /* Set by a campaign that is too short to earn back a slow build of its frontier. */
 #define SETTINGS_HURRY_VARIABLE "__FINECOV_HURRY"
 
+/* Those that name a file of the user's, which says where labels go. */
+#define SETTINGS_LIST_VARIABLES "FINECOV_ALLOW", "FINECOV_DENY", "FINECOV_LABELS"
+
 enum pruning {
     PRUNING_ON,
     PRUNING_OFF,
