@@ -57,6 +57,13 @@ void build_call(struct builder *builder, struct node *node, CXCursor cursor, cur
 /* libclang does not say which association _Generic selects, but it has the type of the whole. */
 void build_generic(struct builder *builder, struct node *node, CXCursor cursor, cursor_list parts)
 {
+    /* gcc gives a bit-field a type of its own, and so may select an association of another type. That would
+     * spread to calls, members and elements, so the whole function is left alone. */
+    if (!builder->is_clang) {
+        const struct node *selector = build_expression(builder, parts.items[0]);
+        if (node_yields_bit_field(selector) || selector->is_type_uncertain)
+            builder->trouble = SKIP_CONSTRUCT;
+    }
     CXType type = clang_getCursorType(cursor);
     cursor_list arms = {0};
     for (size_t i = 1; i < parts.count; i++)
@@ -65,7 +72,7 @@ void build_generic(struct builder *builder, struct node *node, CXCursor cursor, 
             LIST_PUSH(builder->scratch, arms, parts.items[i]);
     build_operands(builder, node, arms, arms.count > 1 ? SKIP_CONSTRUCT : SKIP_NONE);
     node->kind = NODE_SELECTION;
-    /* gcc gives a bit-field a type of its own. */
+    /* Compilers may differ on which types are compatible. */
     node->is_doubtful = true;
 }
 

@@ -300,22 +300,11 @@ static bool has_type_of_operand(const struct node *node)
     }
 }
 
-static bool yields_bit_field(const struct node *node)
-{
-    if (node->kind == NODE_MEMBER || node->child_count == 0)
-        return node->is_unaddressable;
-    bool yields_last = node->kind == NODE_PARENTHESES || node->kind == NODE_COMMA ||
-                       node->kind == NODE_SELECTION || node->kind == NODE_STATEMENTS ||
-                       node->kind == NODE_BLOCK || node->kind == NODE_EXPRESSION_STATEMENT;
-    return node_is_store(node) ? yields_bit_field(node->children[0])
-                               : yields_last && yields_bit_field(node->children[node->child_count - 1]);
-}
-
 /* gcc promotes `s.bits++` and `({ s.bits; })` by the field's width, and clang by its declared type. */
 static bool is_promoted_differently(const struct node *node)
 {
     bool is_postfix = node->kind == NODE_INCREMENT && node->span.first == node->children[0]->span.first;
-    return (is_postfix || node->kind == NODE_STATEMENTS) && yields_bit_field(node);
+    return (is_postfix || node->kind == NODE_STATEMENTS) && node_yields_bit_field(node);
 }
 
 static void inherit_uncertainty(struct node *node)

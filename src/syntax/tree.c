@@ -41,6 +41,17 @@ bool node_is_store(const struct node *node)
     return node->kind == NODE_ASSIGNMENT || node->kind == NODE_INCREMENT;
 }
 
+bool node_yields_bit_field(const struct node *node)
+{
+    if (node->kind == NODE_MEMBER || node->child_count == 0)
+        return node->is_unaddressable;
+    bool yields_last = node->kind == NODE_PARENTHESES || node->kind == NODE_COMMA ||
+                       node->kind == NODE_SELECTION || node->kind == NODE_STATEMENTS ||
+                       node->kind == NODE_BLOCK || node->kind == NODE_EXPRESSION_STATEMENT;
+    return node_is_store(node) ? node_yields_bit_field(node->children[0])
+                               : yields_last && node_yields_bit_field(node->children[node->child_count - 1]);
+}
+
 bool node_is_comparison(const struct node *node)
 {
     return node->kind == NODE_BINARY && operation_is_comparison(node->operation);
