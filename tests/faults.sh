@@ -117,6 +117,18 @@ END
     same "6 7 9" "$(labels_of .line,.variant --criteria fault sizes.c | sed -n 's/ huge length//p' | xargs)"
 }
 
+test_lengths_from_macros_have_labels() {
+    cat >macros.c <<'END'
+void *memset(void *, int, unsigned long);
+#define min(a, b) ({ __typeof__(a) x = (a), y = (b); x < y ? x : y; })
+void f(char *p, unsigned long a, unsigned long b) {
+    memset(p, 0, min(a, b));
+    memset(p, 0, sizeof(long) > 4 ? a : b);
+}
+END
+    same "4 5" "$(labels_of .line,.variant --criteria fault macros.c | sed -n 's/ huge length//p' | xargs)"
+}
+
 test_steps_come_ever_closer() {
     cat >climb.c <<'END'
 int scanf(const char *, ...); char cells[256];

@@ -63,12 +63,13 @@ enum skip obstacle_to_argument(const struct node *argument, const struct source 
     return argument->span.end - argument->span.first > MOST_TOKENS ? SKIP_NESTING : obstacle_within(argument);
 }
 
-/* The value of a bit-field is promoted by its width, which the type of these does not show. */
-static bool may_be_bit_field(const struct node *node)
+/* gcc may select another operand than clang, and promotes a bit-field by its width. */
+static bool has_type_of_its_value(const struct node *node)
 {
-    if (node_is_store(node))
-        return node_without_parentheses(node->children[0])->is_unaddressable;
-    return node->kind == NODE_SELECTION || node->kind == NODE_STATEMENTS;
+    if (node->kind == NODE_SELECTION && node->is_doubtful)
+        return false;
+    bool hides_width = node_is_store(node) || node->kind == NODE_SELECTION || node->kind == NODE_STATEMENTS;
+    return !node->is_type_uncertain && !(hides_width && node_yields_bit_field(node));
 }
 
 enum skip obstacle_at(const struct site *site, const struct source *source, const struct dialect *dialect)
@@ -86,8 +87,7 @@ enum skip obstacle_at(const struct site *site, const struct source *source, cons
         return obstacle_to_decision(site);
     if (site->capture == CAPTURE_OPERANDS)
         return obstacle_to_operands(node, source, dialect);
-    return type_is_spellable(node->type) && !node->is_type_uncertain && !may_be_bit_field(node) ? SKIP_NONE
-                                                                                                : SKIP_TYPE;
+    return type_is_spellable(node->type) && has_type_of_its_value(node) ? SKIP_NONE : SKIP_TYPE;
 }
 
 static bool has_arithmetic(const struct predicate *predicate)
