@@ -57,13 +57,6 @@ void build_call(struct builder *builder, struct node *node, CXCursor cursor, cur
 /* libclang does not say which association _Generic selects, but it has the type of the whole. */
 void build_generic(struct builder *builder, struct node *node, CXCursor cursor, cursor_list parts)
 {
-    /* gcc gives a bit-field a type of its own, and so may select an association of another type. That would
-     * spread to calls, members and elements, so the whole function is left alone. */
-    if (!builder->is_clang) {
-        const struct node *selector = build_expression(builder, parts.items[0]);
-        if (node_yields_bit_field(selector) || selector->is_type_uncertain)
-            builder->trouble = SKIP_CONSTRUCT;
-    }
     CXType type = clang_getCursorType(cursor);
     cursor_list arms = {0};
     for (size_t i = 1; i < parts.count; i++)
@@ -84,6 +77,7 @@ static void build_choose(struct builder *builder, struct node *node, cursor_list
                         .count = is_known ? 1 : 2};
     build_operands(builder, node, arms, is_known ? SKIP_NONE : SKIP_CONSTRUCT);
     node->kind = NODE_SELECTION;
+    node->is_doubtful = test->is_doubtful;
     node->is_unsettled = !is_known;
     node->is_type_uncertain = !is_known;
 }

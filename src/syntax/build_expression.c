@@ -193,6 +193,9 @@ static void build_choice(struct builder *builder, struct node *node, cursor_list
     struct node *test = node->children[0];
     if (test->kind == NODE_CONSTANT && test->has_truth) {
         node->kind = NODE_SELECTION;
+        node->is_doubtful = test->is_doubtful;
+        /* The operand that is dropped still shapes the type. */
+        node->is_type_uncertain = node->children[test->is_true ? 2 : 1]->is_type_uncertain;
         builder_adopt(builder, node, &node->children[test->is_true ? 1 : 2], 1);
         return;
     }
@@ -300,9 +303,12 @@ static bool has_type_of_operand(const struct node *node)
     }
 }
 
-/* gcc promotes `s.bits++` and `({ s.bits; })` by the field's width, and clang by its declared type. */
+/* gcc promotes `s.bits++`, `({ s.bits; })` and `__real__ s.bits` by the field's width, and clang by its
+ * declared type. */
 static bool is_promoted_differently(const struct node *node)
 {
+    if (node->kind == NODE_OPAQUE && node->child_count == 1)
+        return node->children[0]->is_type_uncertain || node_yields_bit_field(node->children[0]);
     bool is_postfix = node->kind == NODE_INCREMENT && node->span.first == node->children[0]->span.first;
     return (is_postfix || node->kind == NODE_STATEMENTS) && node_yields_bit_field(node);
 }
@@ -313,11 +319,8 @@ static void inherit_uncertainty(struct node *node)
         for (uint32_t i = 0; i < node->child_count; i++)
             node->is_type_uncertain |=
                 node->children[i]->is_type_uncertain && node->children[i]->role != ROLE_TEST;
-    if (node->kind == NODE_STATEMENTS && node->children[0]->child_count > 0) {
-        const struct node *block = node->children[0], *last = block->children[block->child_count - 1];
-        node->is_type_uncertain =
-            last->kind == NODE_EXPRESSION_STATEMENT && last->children[0]->is_type_uncertain;
-    }
+    const struct node *result = node->kind == NODE_STATEMENTS ? node_result(node) : NULL;
+    node->is_type_uncertain |= result && result->is_type_uncertain;
 }
 
 static bool is_undecayed(struct type type)

@@ -119,7 +119,11 @@ static void build_function(struct builder *builder, CXCursor cursor, const uint3
                            !build_has_attribute(builder, cursor, "target");
     cursor_list parts = builder_children(builder, cursor);
     if (parts.count > 0 && parts.items[parts.count - 1].kind == CXCursor_CompoundStmt) {
-        function->body = build_statement(builder, parts.items[parts.count - 1]);
+        CXCursor body = parts.items[parts.count - 1];
+        if (builder->trouble == SKIP_NONE &&
+            (disputes_touch(builder, cursor) || disputes_touch(builder, body)))
+            builder->trouble = SKIP_TYPE;
+        function->body = build_statement(builder, body);
     } else {
         function->body = builder_node(builder, NODE_BLOCK, function->span);
         builder->trouble = SKIP_UNPARSED;
@@ -147,9 +151,11 @@ static void build_functions(struct builder *builder, CXTranslationUnit unit, con
         if (source_is_pragma(source, i, "weak"))
             LIST_PUSH(outer_scratch, builder->weak_pragmas, i);
     cursor_list declarations = builder_children(builder, clang_getTranslationUnitCursor(unit));
-    LIST_EACH (cursor, declarations)
+    LIST_EACH (cursor, declarations) {
+        disputes_note(builder, *cursor);
         if (cursor->kind == CXCursor_VarDecl)
             build_global(builder, *cursor);
+    }
 
     LIST_EACH (cursor, declarations) {
         if (cursor->kind != CXCursor_FunctionDecl || !clang_isCursorDefinition(*cursor))

@@ -41,13 +41,28 @@ bool node_is_store(const struct node *node)
     return node->kind == NODE_ASSIGNMENT || node->kind == NODE_INCREMENT;
 }
 
+const struct node *node_result(const struct node *statements)
+{
+    const struct node *block = statements->children[0];
+    uint32_t count = block->child_count;
+    while (count > 0 && block->children[count - 1]->kind == NODE_EMPTY)
+        count--;
+    const struct node *last = count > 0 ? block->children[count - 1] : block;
+    while (last->kind == NODE_LABEL && last->child_count > 0)
+        last = last->children[last->child_count - 1];
+    return last->kind == NODE_EXPRESSION_STATEMENT ? last->children[0] : NULL;
+}
+
 bool node_yields_bit_field(const struct node *node)
 {
     if (node->kind == NODE_MEMBER || node->child_count == 0)
         return node->is_unaddressable;
-    bool yields_last = node->kind == NODE_PARENTHESES || node->kind == NODE_COMMA ||
-                       node->kind == NODE_SELECTION || node->kind == NODE_STATEMENTS ||
-                       node->kind == NODE_BLOCK || node->kind == NODE_EXPRESSION_STATEMENT;
+    if (node->kind == NODE_STATEMENTS) {
+        const struct node *result = node_result(node);
+        return result && node_yields_bit_field(result);
+    }
+    bool yields_last =
+        node->kind == NODE_PARENTHESES || node->kind == NODE_COMMA || node->kind == NODE_SELECTION;
     return node_is_store(node) ? node_yields_bit_field(node->children[0])
                                : yields_last && node_yields_bit_field(node->children[node->child_count - 1]);
 }

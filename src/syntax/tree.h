@@ -173,6 +173,9 @@ bool node_is_comparison(const struct node *node);
 /* An assignment, ++ or --. */
 bool node_is_store(const struct node *node);
 
+/* The expression that gives a ({ ... }) its value, or NULL. */
+const struct node *node_result(const struct node *statements);
+
 /* Whether its value may be that of a bit-field, and so be promoted by a width that its type does not show. */
 bool node_yields_bit_field(const struct node *node);
 

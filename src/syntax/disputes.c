@@ -1,0 +1,108 @@
+/* gcc gives the value of a bit-field a type of its own, where clang gives it the declared one. A program that
+ * asks for that type, with typeof, __auto_type, sizeof or _Generic, gets an answer that libclang does not
+ * know, and the answer can spread to any type or constant. So whatever asks is disputed, and so is whatever
+ * names a declaration that is. */
+#include "syntax/builder.h"
+
+struct search {
+    const struct builder *builder;
+    bool is_found;
+};
+
+static uint32_t token_of(const struct builder *builder, CXCursor cursor)
+{
+    return source_token_at(builder->source, builder_offset(clang_getCursorLocation(cursor)));
+}
+
+static bool follows_typeof(const struct builder *builder, CXCursor cursor)
+{
+    static const char *const words[] = {"typeof",        "__typeof",        "__typeof__",
+                                        "typeof_unqual", "__typeof_unqual", "__typeof_unqual__"};
+    uint32_t before = token_of(builder, cursor) - 1;
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (source_token_is(builder->source, before, words[i]))
+            return true;
+    return false;
+}
+
+static enum CXChildVisitResult take_first(CXCursor cursor, CXCursor parent, CXClientData first)
+{
+    (void)parent;
+    *(CXCursor *)first = cursor;
+    return CXChildVisit_Break;
+}
+
+/* The expression whose type the cursor asks for, or a cursor that is no expression. */
+static CXCursor asked_about(const struct builder *builder, CXCursor cursor)
+{
+    CXCursor operand = clang_getNullCursor();
+    if (cursor.kind == CXCursor_UnaryExpr || cursor.kind == CXCursor_GenericSelectionExpr)
+        clang_visitChildren(cursor, take_first, &operand);
+    else if (cursor.kind == CXCursor_VarDecl && clang_getCursorType(cursor).kind == CXType_Auto)
+        operand = clang_Cursor_getVarDeclInitializer(cursor);
+    else if (cursor.kind == CXCursor_ParenExpr && follows_typeof(builder, cursor))
+        operand = cursor;
+    return operand;
+}
+
+static bool has_disputed_type(const struct builder *builder, CXCursor expression)
+{
+    /* These nodes and their variables are no part of any function. */
+    struct arena *arena = arena_new();
+    struct function function = {.span = builder_span(builder, expression)};
+    struct builder probe = {.arena = arena,
+                            .scratch = arena,
+                            .source = builder->source,
+                            .variables.arena = arena,
+                            .callees.arena = arena,
+                            .function = &function};
+    const struct node *node = build_expression(&probe, expression);
+    bool has = node->is_type_uncertain || node_yields_bit_field(node);
+    arena_free(arena);
+    return has;
+}
+
+static bool names_disputed(const struct builder *builder, CXCursor cursor)
+{
+    if (builder->disputed.count == 0 ||
+        (cursor.kind != CXCursor_DeclRefExpr && cursor.kind != CXCursor_MemberRefExpr &&
+         !clang_isReference(cursor.kind)))
+        return false;
+    uint32_t name = token_of(builder, clang_getCursorReferenced(cursor));
+    LIST_EACH (span, builder->disputed)
+        if (name >= span->first && name < span->end)
+            return true;
+    return false;
+}
+
+static bool is_disputed_itself(const struct builder *builder, CXCursor cursor)
+{
+    CXCursor operand = asked_about(builder, cursor);
+    return names_disputed(builder, cursor) ||
+           (clang_isExpression(operand.kind) && has_disputed_type(builder, operand));
+}
+
+static enum CXChildVisitResult look_at(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    /* A function's body says nothing of its type. */
+    if (parent.kind == CXCursor_FunctionDecl && cursor.kind == CXCursor_CompoundStmt)
+        return CXChildVisit_Continue;
+    struct search *search = data;
+    search->is_found |= is_disputed_itself(search->builder, cursor);
+    return search->is_found ? CXChildVisit_Break : CXChildVisit_Recurse;
+}
+
+bool disputes_touch(const struct builder *builder, CXCursor cursor)
+{
+    if (builder->is_clang)
+        return false;
+    struct search search = {builder, is_disputed_itself(builder, cursor)};
+    clang_visitChildren(cursor, look_at, &search);
+    return search.is_found;
+}
+
+void disputes_note(struct builder *builder, CXCursor declaration)
+{
+    if (disputes_touch(builder, declaration))
+        LIST_PUSH(builder->scratch, builder->disputed, builder_span(builder, declaration));
+}
