@@ -23,6 +23,7 @@ struct builder {
     struct map variables, callees;
     LIST(uint32_t) weak_pragmas;
     LIST(struct span) disputed; /* declarations at file scope whose types gcc may see otherwise */
+    bool has_float_twins;       /* uses _Float32 or its kin, which libclang is told are float and its kin */
     struct function *function;
     enum skip trouble; /* why the function cannot be labelled */
     uint32_t depth;
@@ -54,10 +55,11 @@ struct variable *build_variable(struct builder *builder, CXCursor declaration);
 void build_global(struct builder *builder, CXCursor declaration);
 const struct callee *build_callee(struct builder *builder, CXCursor declaration);
 
-/* disputes.c: whether gcc may find other types than libclang in a declaration, or in a function's body. Each
- * declaration at file scope must be noted first, in order. */
+/* disputes.c. Call this once, with the declarations at file scope. */
+void disputes_find(struct builder *builder, cursor_list declarations);
+
+/* Whether gcc may find other types than libclang in a declaration, or in a function's body. */
 bool disputes_touch(const struct builder *builder, CXCursor cursor);
-void disputes_note(struct builder *builder, CXCursor declaration);
 
 /* build_constant.c: makes the node a constant leaf if its children allow, and finds the value of one. */
 void build_fold(struct node *node, CXCursor cursor);

@@ -1,7 +1,7 @@
-/* gcc gives the value of a bit-field a type of its own, where clang gives it the declared one. A program that
- * asks for that type, with typeof, __auto_type, sizeof or _Generic, gets an answer that libclang does not
- * know, and the answer can spread to any type or constant. So whatever asks is disputed, and so is whatever
- * names a declaration that is. */
+/* gcc gives the value of a bit-field a type of its own, where clang gives it the declared one, and gcc's
+ * _Float32 is no float. A program that asks for such a type, with typeof, __auto_type, sizeof or _Generic,
+ * gets an answer that libclang does not know, and the answer can spread to any type or constant. So whatever
+ * asks is disputed, and so is whatever names a declaration that is. */
 #include "syntax/builder.h"
 
 struct search {
@@ -14,15 +14,30 @@ static uint32_t token_of(const struct builder *builder, CXCursor cursor)
     return source_token_at(builder->source, builder_offset(clang_getCursorLocation(cursor)));
 }
 
+static bool is_among(const struct source *source, uint32_t token, const char *const *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (source_token_is(source, token, words[i]))
+            return true;
+    return false;
+}
+
+/* The C library's headers always do. */
+static bool names_float_twin(const struct source *source)
+{
+    static const char *const words[] = {"_Float32", "_Float64", "_Float32x", "_Float64x"};
+    for (uint32_t i = 0; i < source->tokens.count; i++)
+        if (!source->files.items[source->tokens.items[i].file].is_system &&
+            is_among(source, i, words, COUNT_OF(words)))
+            return true;
+    return false;
+}
+
 static bool follows_typeof(const struct builder *builder, CXCursor cursor)
 {
     static const char *const words[] = {"typeof",        "__typeof",        "__typeof__",
                                         "typeof_unqual", "__typeof_unqual", "__typeof_unqual__"};
-    uint32_t before = token_of(builder, cursor) - 1;
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (source_token_is(builder->source, before, words[i]))
-            return true;
-    return false;
+    return is_among(builder->source, token_of(builder, cursor) - 1, words, COUNT_OF(words));
 }
 
 static enum CXChildVisitResult take_first(CXCursor cursor, CXCursor parent, CXClientData first)
@@ -57,7 +72,8 @@ static bool has_disputed_type(const struct builder *builder, CXCursor expression
                             .callees.arena = arena,
                             .function = &function};
     const struct node *node = build_expression(&probe, expression);
-    bool has = node->is_type_uncertain || node_yields_bit_field(node);
+    bool has = node->is_type_uncertain || node_yields_bit_field(node) ||
+               (builder->has_float_twins && type_is_floating(node->type));
     arena_free(arena);
     return has;
 }
@@ -101,8 +117,10 @@ bool disputes_touch(const struct builder *builder, CXCursor cursor)
     return search.is_found;
 }
 
-void disputes_note(struct builder *builder, CXCursor declaration)
+void disputes_find(struct builder *builder, cursor_list declarations)
 {
-    if (disputes_touch(builder, declaration))
-        LIST_PUSH(builder->scratch, builder->disputed, builder_span(builder, declaration));
+    builder->has_float_twins = !builder->is_clang && names_float_twin(builder->source);
+    LIST_EACH (declaration, declarations)
+        if (disputes_touch(builder, *declaration))
+            LIST_PUSH(builder->scratch, builder->disputed, builder_span(builder, *declaration));
 }

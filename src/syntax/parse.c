@@ -151,11 +151,10 @@ static void build_functions(struct builder *builder, CXTranslationUnit unit, con
         if (source_is_pragma(source, i, "weak"))
             LIST_PUSH(outer_scratch, builder->weak_pragmas, i);
     cursor_list declarations = builder_children(builder, clang_getTranslationUnitCursor(unit));
-    LIST_EACH (cursor, declarations) {
-        disputes_note(builder, *cursor);
+    disputes_find(builder, declarations);
+    LIST_EACH (cursor, declarations)
         if (cursor->kind == CXCursor_VarDecl)
             build_global(builder, *cursor);
-    }
 
     LIST_EACH (cursor, declarations) {
         if (cursor->kind != CXCursor_FunctionDecl || !clang_isCursorDefinition(*cursor))
