@@ -94,4 +94,25 @@ test_long_chains_stay_within_clangs_limits() {
     same '{}' "$(logged .skipped)"
 }
 
+# libclang shows these parts more than once at each level, so following them all would never end.
+test_nested_short_choices_and_structures() {
+    echo "$(repeat 'struct {' 50) int x; $(repeat '} a, b;' 50) int f(int x) { return $(repeat '(' 22) x $(repeat '?: x)' 22) < 1; }" >nested.c
+    same ror "$(labels_of .criterion --no-prune nested.c | sort -u)"
+}
+
+test_plain_type_queries_keep_their_labels() {
+    cat >a.c <<'END'
+#include <assert.h>
+#include <math.h>
+struct s { unsigned bits : 3; };
+int kind(double d) { return fpclassify(d); }
+int f(struct s *s, double d, int a) {
+    assert(s->bits);
+    __typeof__(s->bits + 0) sum = sizeof d + sizeof(char[s->bits]) + _Generic(d, double: 1, default: 2L);
+    return a < sum;
+}
+END
+    same 8 "$(labels_of .line a.c -- -Os | sort -u)"
+}
+
 run_tests "$@"

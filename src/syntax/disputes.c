@@ -6,12 +6,16 @@
 
 struct search {
     const struct builder *builder;
+    struct map seen;
     bool is_found;
 };
 
+/* Where it is written, even in `_Atomic(...)`, which libclang is given as a macro. */
 static uint32_t token_of(const struct builder *builder, CXCursor cursor)
 {
-    return source_token_at(builder->source, builder_offset(clang_getCursorLocation(cursor)));
+    unsigned offset = 0;
+    clang_getFileLocation(clang_getCursorLocation(cursor), NULL, NULL, NULL, &offset);
+    return source_token_at(builder->source, offset);
 }
 
 static bool is_among(const struct source *source, uint32_t token, const char *const *words, size_t count)
@@ -22,13 +26,13 @@ static bool is_among(const struct source *source, uint32_t token, const char *co
     return false;
 }
 
-/* The C library's headers always do. */
+/* The C library's headers always do, and its macros list them as associations. */
 static bool names_float_twin(const struct source *source)
 {
     static const char *const words[] = {"_Float32", "_Float64", "_Float32x", "_Float64x"};
     for (uint32_t i = 0; i < source->tokens.count; i++)
         if (!source->files.items[source->tokens.items[i].file].is_system &&
-            is_among(source, i, words, COUNT_OF(words)))
+            is_among(source, i, words, COUNT_OF(words)) && !source_token_is(source, i + 1, ":"))
             return true;
     return false;
 }
@@ -72,8 +76,7 @@ static bool has_disputed_type(const struct builder *builder, CXCursor expression
                             .callees.arena = arena,
                             .function = &function};
     const struct node *node = build_expression(&probe, expression);
-    bool has = node->is_type_uncertain || node_yields_bit_field(node) ||
-               (builder->has_float_twins && type_is_floating(node->type));
+    bool has = node->is_type_uncertain || node_yields_bit_field(node);
     arena_free(arena);
     return has;
 }
@@ -93,17 +96,38 @@ static bool names_disputed(const struct builder *builder, CXCursor cursor)
 
 static bool is_disputed_itself(const struct builder *builder, CXCursor cursor)
 {
+    if (names_disputed(builder, cursor) ||
+        (builder->has_float_twins && cursor.kind == CXCursor_GenericSelectionExpr))
+        return true;
     CXCursor operand = asked_about(builder, cursor);
-    return names_disputed(builder, cursor) ||
-           (clang_isExpression(operand.kind) && has_disputed_type(builder, operand));
+    /* sizeof(char[n]) shows n, but does not ask for its type. */
+    return clang_isExpression(operand.kind) &&
+           !source_token_is(builder->source, builder_span(builder, operand).first - 1, "[") &&
+           has_disputed_type(builder, operand);
+}
+
+/* libclang shows `a` in `a ?: b` three times, the size in sizeof(int[n]) twice, and a structure again under
+ * each declarator. Where these nest, following each would take exponential time. */
+static bool is_repeat(struct search *search, CXCursor cursor, CXCursor parent)
+{
+    /* An expression that has to be constant is shown as its own child, and only there are its parts. */
+    if (clang_equalCursors(cursor, parent))
+        return false;
+    if (cursor.kind != CXCursor_UnexposedExpr && cursor.kind != CXCursor_UnaryExpr &&
+        !clang_isDeclaration(cursor.kind))
+        return false;
+    bool *is_seen = map_slot(&search->seen, &cursor, sizeof cursor, sizeof *is_seen), was_seen = *is_seen;
+    *is_seen = true;
+    return was_seen;
 }
 
 static enum CXChildVisitResult look_at(CXCursor cursor, CXCursor parent, CXClientData data)
 {
-    /* A function's body says nothing of its type. */
-    if (parent.kind == CXCursor_FunctionDecl && cursor.kind == CXCursor_CompoundStmt)
-        return CXChildVisit_Continue;
     struct search *search = data;
+    /* A function's body says nothing of its type. */
+    if ((parent.kind == CXCursor_FunctionDecl && cursor.kind == CXCursor_CompoundStmt) ||
+        is_repeat(search, cursor, parent))
+        return CXChildVisit_Continue;
     search->is_found |= is_disputed_itself(search->builder, cursor);
     return search->is_found ? CXChildVisit_Break : CXChildVisit_Recurse;
 }
@@ -112,8 +136,10 @@ bool disputes_touch(const struct builder *builder, CXCursor cursor)
 {
     if (builder->is_clang)
         return false;
-    struct search search = {builder, is_disputed_itself(builder, cursor)};
+    struct search search = {
+        .builder = builder, .seen.arena = arena_new(), .is_found = is_disputed_itself(builder, cursor)};
     clang_visitChildren(cursor, look_at, &search);
+    arena_free(search.seen.arena);
     return search.is_found;
 }
 

@@ -22,6 +22,11 @@ static int by_size(unsigned char small, long big)
     return table[__builtin_choose_expr(sizeof((0, s.bits)) == 4, small, big)];
 }
 
+static int by_type(int small, long big)
+{
+    return __builtin_choose_expr(__builtin_types_compatible_p(__typeof__(s.bits++), unsigned), small, big) + 1 > 5;
+}
+
 static int inferred(void)
 {
     __auto_type old = s.bits++;
@@ -31,6 +36,12 @@ static int inferred(void)
 static int cast(int small)
 {
     return (__typeof__(s.wide + 0))small - 5 > 1LL << 50;
+}
+
+static int atomic(void)
+{
+    _Atomic(__typeof__(s.wide + 0)) one = 1;
+    return one - 5 > 1LL << 50;
 }
 
 typedef __typeof__(_Generic(s.bits, unsigned: 0, default: 0L)) number;
@@ -49,7 +60,7 @@ int main(int count, char **words)
 {
     long big = (long)count << 40;
     s.bits = words != 0;
-    printf("%d %d %d\n", value(count, big), element(&count, &big), by_size(2, 300));
-    printf("%d %d %d\n", inferred(), cast(count), through_declarations(big));
+    printf("%d %d %d %d\n", value(count, big), element(&count, &big), by_size(2, 300), by_type(count, big));
+    printf("%d %d %d %d\n", inferred(), cast(count), atomic(), through_declarations(big));
     return 0;
 }
