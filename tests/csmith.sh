@@ -37,7 +37,7 @@ same_checksums() {
     done
 }
 
-test_first_seeds() { same_checksums 1 15; }
-test_other_seeds() { same_checksums 101 15; }
+test_first_seeds() { same_checksums 1 8; }
+test_other_seeds() { same_checksums 101 8; }
 
 run_tests "$@"

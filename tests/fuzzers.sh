@@ -67,7 +67,7 @@ sees_labels() {
 
 test_afl_sees_every_label() { sees_labels afl afl-clang-fast; }
 test_afl_sees_every_label_that_is_set_once() { FINECOV_ONCE=1 LEVELS=-O2 sees_labels afl afl-clang-fast; }
-test_libfuzzer_sees_every_label() { sees_labels libfuzzer clang; }
+test_libfuzzer_sees_every_label() { sees_labels libfuzzer "clang -fuse-ld=gold"; }
 
 map_of() {
     afl-showmap -q -o map -- ./program <<<"$1"

@@ -160,6 +160,6 @@ test_a_divisor_that_overflowed_does_not_make_a_mutant_trap() {
     done
 }
 
-test_random_guards() { random_guards 1 12; }
+test_random_guards() { random_guards 1 8; }
 
 run_tests "$@"

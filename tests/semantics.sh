@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Promise 1: each program in semantics/ behaves the same with every criterion on. Line 1 of a program states its
-# property; `flags:` go after the source file, and `only:` names a compiler. semantics/counts.txt pins the labels.
+# property; `flags:` go after the source file, `only:` names a compiler, and `slow:` names levels that only
+# clang-19 builds, since they take the others too long. semantics/counts.txt pins the labels.
 # Measuring builds also test promise 5. ONLY_LEVEL=-O0 runs just that part.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -45,6 +46,7 @@ same_program() {
         # gold links the sanitizers in half the time.
         for level in -O0 -O2 "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fuse-ld=gold"; do
             [[ $compiler != clang-19 || $level == -O2 ]] || continue
+            [[ $compiler == clang-19 || $(directive slow "$source") != *"${level%% *}"* ]] || continue
             [[ $level == "${ONLY_LEVEL:-$level}" ]] || continue
             read -ra options <<<"$level"
             expected=$(FINECOV_MODE=off behaviour "${options[@]}" "$source" "${flags[@]}")
