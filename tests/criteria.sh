@@ -12,6 +12,16 @@ test_example_of_the_paper() {
     same "abs cor mcc ror" "$(labels_of .criterion paper.c | sort -u | xargs)"
 }
 
+test_the_result_of_a_statement_expression_is_read() {
+    cat >results.c <<'END'
+int plain(int x) { return ({ x; }); }
+int before_an_empty_statement(int x) { return ({ x;; }); }
+int after_a_label(int x) { return ({ out: x; }); }
+int discarded(int x) { return ({ x; 0; }); }
+END
+    same "1 2 3" "$(labels_of .line --criteria abs results.c | xargs)"
+}
+
 # annotations WORD FILE: "LINE ITEM..." for each comment that starts with the word.
 annotations() {
     grep -n "/\* $1: " "$2" | sed "s|:.*/\* $1:||; s| \*/||"

@@ -10,8 +10,9 @@ static bool is_discarded(const struct node *node)
     const struct node *parent = node->parent;
     if (parent->kind == NODE_EXPRESSION_STATEMENT) {
         const struct node *block = parent->parent;
-        return !block->parent || block->parent->kind != NODE_STATEMENTS ||
-               block->children[block->child_count - 1] != parent;
+        while (block->kind == NODE_LABEL)
+            block = block->parent;
+        return !block->parent || block->parent->kind != NODE_STATEMENTS || node_result(block->parent) != node;
     }
     return (parent->kind == NODE_CAST && parent->type.kind == TYPE_OTHER) ||
            (parent->kind == NODE_COMMA && parent->children[0] == node);
