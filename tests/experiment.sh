@@ -161,7 +161,8 @@ END
     await test -e out/trials/door/plain/2/campaign
     kill -KILL "$campaign"
     wait "$campaign" || true
-    same $'plain, trial 1\nother, trial 1\nother, trial 2' "$(grep -o '[a-z]*, trial .' told)" "the order of the trials"
+    # A trial is also named when it has to wait for a core.
+    same $'plain, trial 1\nother, trial 1\nother, trial 2' "$(grep -E '\[[0-9]+/[0-9]+\] ' told | grep -o '[a-z]*, trial .')" "the order of the trials"
     experiment report
     same $'plain done 1\nother failed 0\nother failed 0' "$(query trials "select arm, state, labels != '' from t where state in ('done', 'failed')")"
     same "0 2 " "$(query labels "select trials, failed, mean from t where arm = 'other'")"
