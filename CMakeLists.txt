@@ -14,7 +14,7 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
                     "$<$<BOOL:${FINECOV_WERROR}>:-Werror>")
 add_compile_definitions(_GNU_SOURCE FINECOV_VERSION="${PROJECT_VERSION}")
-include_directories(src)
+include_directories(src runtime)
 
 set(LLVM_PREFIX /usr/lib/llvm-19 CACHE PATH "Where libclang 19 is installed")
 find_path(CLANG_INCLUDE clang-c/Index.h HINTS "${LLVM_PREFIX}/include")
@@ -32,7 +32,9 @@ endif()
 include_directories(SYSTEM "${CLANG_INCLUDE}" "${UTHASH_INCLUDE}" "${Z3_INCLUDE}")
 set(libraries "${CLANG_LIBRARY}" "${JANSSON_LIBRARY}" "${SQLITE_LIBRARY}" "${Z3_LIBRARY}" m)
 
-file(GLOB embedded CONFIGURE_DEPENDS runtime/*.c web/*)
+include(cmake/search_runtime.cmake)
+file(GLOB embedded CONFIGURE_DEPENDS runtime/*.c runtime/search/unit.h runtime/search/prelude.c web/*)
+list(APPEND embedded ${search_objects})
 add_custom_command(
     OUTPUT embedded.c
     COMMAND "${CMAKE_COMMAND}" "-DINPUTS=${embedded}" -DOUTPUT=embedded.c

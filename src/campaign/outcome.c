@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/words.h"
 #include "coverage/store.h"
 #include "report/html.h"
 #include "report/summary.h"
@@ -29,31 +28,6 @@ static void add_rounds(struct text *json, const struct outcome *outcome)
     text_add(json, "]");
 }
 
-static void add_bugs(struct text *json, const struct bugs *bugs)
-{
-    static const char *const classes[BUG_CLASS_COUNT] = {"crash", "silent", "labelled"};
-    text_add_format(json, ",\n \"unreproduced\": %zu, \"bugs\": [", bugs->unreproduced);
-    LIST_EACH (each, bugs->list) {
-        const struct bug *bug = *each;
-        text_add_format(
-            json,
-            "%s\n  {\"id\": \"%s\", \"class\": \"%s\", \"inputs\": %zu, \"input\": \"bugs/%s/input\", "
-            "\"size\": %zu, \"kind\": ",
-            each == bugs->list.items ? "" : ",", bug->id, classes[bug->class], bug->input_count, bug->id,
-            bug->size);
-        text_add_json(json, bug->kind);
-        text_add(json, ", \"stack\": [");
-        LIST_EACH (frame, bug->frames) {
-            text_add(json, frame == bug->frames.items ? "" : ", ");
-            text_add_json(json, *frame);
-        }
-        text_add(json, "], \"command\": ");
-        text_add_json(json, bug->command);
-        text_add(json, "}");
-    }
-    text_add(json, "]");
-}
-
 static bool write_summary(const struct outcome *outcome, const struct harvest *harvest,
                           const struct coverage *coverage, struct error *error)
 {
@@ -75,34 +49,10 @@ static bool write_summary(const struct outcome *outcome, const struct harvest *h
         harvest->counts[FINDING_CRASH], harvest->counts[FINDING_HANG]);
     summary_add_json(&json, coverage);
     add_rounds(&json, outcome);
-    add_bugs(&json, &harvest->triage.bugs);
+    bugs_add_json(&json, &harvest->triage.bugs);
     text_add(&json, "}\n");
     return file_write(path_join(json.arena, workshop->folder->path, "summary.json"), json.bytes, json.length,
                       error);
-}
-
-static void print_bugs(struct arena *arena, const struct bugs *bugs, const char *folder)
-{
-    static const char *const headings[BUG_CLASS_COUNT] = {
-        "distinct crashes", "silent faults",
-        "crashes that need the labelled build, and may be finecov's doing"};
-    LIST_EACH (each, bugs->list) {
-        const struct bug *bug = *each;
-        if (each == bugs->list.items || bug->class != each[-1]->class)
-            printf("\n%s:\n", headings[bug->class]);
-        print_plain(string_format(arena, "  %s%s%s, %zu input%s", bug->kind,
-                                  bug->frames.count > 0 ? " in " : "",
-                                  bug->frames.count > 0 ? bug->frames.items[0] : "", bug->input_count,
-                                  bug->input_count == 1 ? "" : "s"),
-                    stdout);
-        printf("\n    %s\n", words_quote(arena, string_format(arena, "%s/bugs/%s/reproduce", folder, bug->id),
-                                         QUOTING_SHELL));
-    }
-    if (bugs->unreproduced > 0)
-        printf("\n%zu of the crashes did not happen again when run alone: they are fixed, made a harness "
-               "call exit, "
-               "or need what earlier inputs left in memory\n",
-               bugs->unreproduced);
 }
 
 static void print_summary(const struct outcome *outcome, const struct harvest *harvest,
@@ -114,7 +64,13 @@ static void print_summary(const struct outcome *outcome, const struct harvest *h
     struct arena *arena = workshop->arena;
     putchar('\n');
     summary_print_criteria(arena, coverage, stdout);
-    print_bugs(arena, &harvest->triage.bugs, folder->name);
+    const struct bugs *bugs = &harvest->triage.bugs;
+    bugs_print(arena, bugs, folder->name);
+    if (bugs->unreproduced > 0)
+        printf("\n%zu of the crashes did not happen again when run alone: they are fixed, made a harness "
+               "call exit, "
+               "or need what earlier inputs left in memory\n",
+               bugs->unreproduced);
     int64_t elapsed_ms = clock_ms() - outcome->start_ms;
     printf("\ntime:    %.0f s, of which builds and replays took %s\n", seconds(elapsed_ms),
            table_share(arena, (size_t)(harvest->builds->spent_ms + harvest->spent_ms), (size_t)elapsed_ms));

@@ -22,25 +22,33 @@ static void add_time(struct text *text, int64_t time_ms)
     text_add_format(text, ":%02" PRId64, seconds % 60);
 }
 
-void status_show(const struct status_line *line)
+void status_show_words(int64_t elapsed_ms, int64_t total_ms, const char *words)
 {
     struct text text = {.arena = arena_new()};
-    add_time(&text, line->elapsed_ms);
+    add_time(&text, elapsed_ms);
     text_add(&text, "/");
-    add_time(&text, line->total_ms);
-    text_add_format(&text, " %" PRIu64 " exec/s, %" PRIu64 " edges, %zu/%zu labels, ",
-                    line->progress.per_second, line->progress.edges, line->covered, line->feasible);
-    if (line->labels == STRATEGY_FRONTIER)
-        text_add_format(&text, "frontier %zu", line->frontier);
-    else
-        text_add(&text, line->labels == STRATEGY_ALL ? "all in" : "plain");
-    text_add_format(&text, ", %zu bug%s", line->bugs, line->bugs == 1 ? "" : "s");
+    add_time(&text, total_ms);
+    text_add_format(&text, " %s", words);
     /* A line that wrapped could not be replaced. */
     struct winsize window = {0};
     if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0)
         fprintf(stderr, "\r%.*s\033[K", window.ws_col > 0 ? window.ws_col - 1 : 79, text_string(&text));
     else
         fprintf(stderr, "%s\n", text_string(&text));
+    arena_free(text.arena);
+}
+
+void status_show(const struct status_line *line)
+{
+    struct text text = {.arena = arena_new()};
+    text_add_format(&text, "%" PRIu64 " exec/s, %" PRIu64 " edges, %zu/%zu labels, ",
+                    line->progress.per_second, line->progress.edges, line->covered, line->feasible);
+    if (line->labels == STRATEGY_FRONTIER)
+        text_add_format(&text, "frontier %zu", line->frontier);
+    else
+        text_add(&text, line->labels == STRATEGY_ALL ? "all in" : "plain");
+    text_add_format(&text, ", %zu bug%s", line->bugs, line->bugs == 1 ? "" : "s");
+    status_show_words(line->elapsed_ms, line->total_ms, text_string(&text));
     arena_free(text.arena);
 }
 

@@ -15,6 +15,9 @@ struct status_line {
 
 void status_show(const struct status_line *line);
 
+/* The same with any words after the time. */
+void status_show_words(int64_t elapsed_ms, int64_t total_ms, const char *words);
+
 /* How long to wait before it is shown again. */
 int64_t status_pause_ms(int64_t elapsed_ms);
 

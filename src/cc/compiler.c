@@ -96,5 +96,8 @@ bool compiler_choose(struct arena *arena, string_list arguments, struct compiler
         return take_programs(arena, arguments, compiler, error);
     }
     const char *command = settings_variable("FINECOV_CC");
-    return compiler_named(arena, command ? command : "afl-clang-fast", arguments, compiler, error);
+    /* A search build has no use for a fuzzer's counters. */
+    const char *mode = settings_variable("FINECOV_MODE"),
+               *usual = mode && strcasecmp(mode, "search") == 0 ? "clang" : "afl-clang-fast";
+    return compiler_named(arena, command ? command : usual, arguments, compiler, error);
 }

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "cc/search_link.h"
 #include "cc/wrap.h"
 
 #include <errno.h>
@@ -52,6 +53,25 @@ static bool has_work(struct arena *arena, const struct compiler *compiler)
            (call_has_input(&call, INPUT_C) || call_has_input(&call, INPUT_PREPROCESSED) || logs_cxx);
 }
 
+/* The folder holds our files until the compiler has ended. */
+static bool run_in(struct arena *arena, struct compiler *compiler, const struct search_link *link,
+                   const char *folder, int *status, struct error *error)
+{
+    if (!search_link_add(arena, link, folder, compiler, error))
+        return false;
+    struct settings settings;
+    struct stages stages;
+    if (has_work(arena, compiler))
+        return settings_read(arena, NULL, &settings, error) &&
+               stages_start(arena, compiler, folder, &stages, error) &&
+               wrap_call(&stages, &settings, status, error);
+    struct process process = {0};
+    strings_add_all(arena, &process.arguments, compiler->program);
+    strings_add_all(arena, &process.arguments, compiler->arguments);
+    strings_add(arena, &process.environment, COMPILER_NESTED_VARIABLE "=1");
+    return process_run(&process, status, error);
+}
+
 static bool run(struct arena *arena, string_list words, int *status, struct error *error)
 {
     string_list arguments = {.items = words.items + 1, .count = words.count - 1};
@@ -66,19 +86,17 @@ static bool run(struct arena *arena, string_list words, int *status, struct erro
         return FAIL(
             error,
             "ccache cannot cache labelled code\nput it behind finecov-cc: FINECOV_CC=\"ccache COMPILER\"");
-    if (mode == MODE_OFF || !has_work(arena, &compiler))
+    struct search_link link = {0};
+    if (mode == MODE_SEARCH && !search_link_plan(arena, &compiler, &link, error))
+        return false;
+    if (mode == MODE_OFF || !(link.has_core || has_work(arena, &compiler)))
         return become_compiler(arena, &compiler, error);
 
-    struct settings settings;
-    if (!settings_read(arena, NULL, &settings, error))
-        return false;
     interrupt_catch();
     const char *folder = folder_temporary(arena, error);
     if (!folder)
         return false;
-    struct stages stages;
-    bool is_done = stages_start(arena, &compiler, folder, &stages, error) &&
-                   wrap_call(&stages, &settings, status, error);
+    bool is_done = run_in(arena, &compiler, &link, folder, status, error);
     folder_remove(folder);
     interrupt_deliver();
     return is_done;

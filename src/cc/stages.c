@@ -203,7 +203,7 @@ static bool can_skip_slow_pass(const struct stages *stages)
     return stages->is_afl_on_llvm_14;
 }
 
-bool stages_labelled(struct stages *stages, const char *const *labelled, bool is_hurried,
+bool stages_labelled(struct stages *stages, const char *const *labelled, bool is_hurried, bool is_for_search,
                      struct outcome *outcome, struct error *error)
 {
     const struct call *call = &stages->call;
@@ -231,6 +231,10 @@ bool stages_labelled(struct stages *stages, const char *const *labelled, bool is
                                       : "-w -fdiagnostics-color=never");
     add_words(&line, stages->is_clang && !preprocesses ? "-undef" : "");
     add_words(&line, is_hurried && !preprocesses && can_skip_slow_pass(stages) ? "-mllvm -disable-cgp" : "");
+    /* A check takes the address of what it checks, so an element of a union is no longer read through the
+     * union. */
+    add_words(&line, is_for_search ? "-fno-strict-aliasing" : "");
+    add_words(&line, is_for_search && stages->is_clang ? "-fbracket-depth=2048" : "");
     return line_run(&line, true, outcome);
 }
 

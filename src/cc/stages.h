@@ -46,7 +46,7 @@ bool stages_has_afl_guards(struct stages *stages, const struct argument *source)
 
 /* The call without warnings, and with the files in `labelled`, one or NULL for each argument, for their
  * sources. If it `is_hurried`, the time to compile counts for more than the program's speed. */
-bool stages_labelled(struct stages *stages, const char *const *labelled, bool is_hurried,
+bool stages_labelled(struct stages *stages, const char *const *labelled, bool is_hurried, bool is_for_search,
                      struct outcome *outcome, struct error *error);
 
 bool outcome_is_silent_success(const struct outcome *outcome);

@@ -209,7 +209,8 @@ static bool compile_labelled(struct wrap *wrap, struct outcome *outcome)
         labelled[file->argument - call->arguments.items] = is_pending(file) ? file->labelled : NULL;
     bool is_hurried = wrap->settings->mode == MODE_MEASURE || !wrap->settings->frontier.path ||
                       settings_variable(SETTINGS_HURRY_VARIABLE);
-    return stages_labelled(wrap->stages, labelled, is_hurried, outcome, wrap->error);
+    return stages_labelled(wrap->stages, labelled, is_hurried, wrap->settings->mode == MODE_SEARCH, outcome,
+                           wrap->error);
 }
 
 static void give_up(struct wrap *wrap, const char *messages)

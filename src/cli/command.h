@@ -12,11 +12,11 @@
     ROW(OUTPUT, "-o", "--output", "PATH", "where the result goes")                                           \
     ROW(CRITERIA, NULL, "--criteria", "LIST",                                                                \
         "which labels (default: FINECOV_CRITERIA, or mcc,wm; for fuzz, boundary,fault,steps)")               \
-    ROW(MODE, NULL, "--mode", "MODE", "guide or measure (default: FINECOV_MODE, or guide)")                  \
-    ROW(TIME, NULL, "--time", "TIME", "how long, with builds, such as 90s, 10m or 2h (default: 10m)")        \
+    ROW(MODE, NULL, "--mode", "MODE", "guide, measure or search (default: FINECOV_MODE, or guide)")          \
+    ROW(TIME, NULL, "--time", "TIME", "how long, with any builds, such as 90s, 10m or 2h (default: 10m)")    \
     ROW(TIMEOUT, NULL, "--timeout", "TIME", "the limit for one input, such as 500ms or 5s (default: 1s)")    \
     ROW(JOBS, "-j", "--jobs", "N",                                                                           \
-        "how many run at once (default: one fuzzer; replays and trials on all cores)")                       \
+        "how many run at once (default: one fuzzer or search; replays and trials on all cores)")             \
     ROW(FRESH, NULL, "--fresh", NULL, "forget the inputs that the coverage file has")                        \
     ROW(FUZZER, NULL, "--fuzzer", "NAME", "afl (the default), libfuzzer, honggfuzz or symcc")                \
     ROW(STRATEGY, NULL, "--strategy", "NAME", "frontier (the default), all labels, or plain with none")      \
@@ -27,7 +27,9 @@
     ROW(BUILD, NULL, "--build", "COMMAND", "a shell command that builds a copy of it")                       \
     ROW(RUN, NULL, "--run", "COMMAND", "the program that this makes, and its arguments, with @@ for a file") \
     ROW(SANITIZE, NULL, "--sanitize", "LIST", "replay the whole corpus too, such as with address,undefined") \
-    ROW(DICTIONARY, "-x", "--dict", "PATH", "a dictionary for the fuzzer; may be repeated")                  \
+    ROW(DICTIONARY, "-x", "--dict", "PATH", "a dictionary of tokens; may be repeated")                       \
+    ROW(SYNC, NULL, "--sync", "FOLDER",                                                                      \
+        "trade inputs with a running fuzzer: AFL++'s -o, or libFuzzer's corpus")                             \
     ROW(FUZZER_ARGUMENTS, NULL, "--fuzzer-args", "WORDS", "options of the fuzzer's own")                     \
     ROW(NO_CMPLOG, NULL, "--no-cmplog", NULL, "run AFL++ without CmpLog")                                    \
     ROW(FAIL_ON_CRASH, NULL, "--fail-on-crash", NULL, "exit with 3 if a bug is found")                       \
@@ -82,8 +84,9 @@ struct command {
 /* Ends with NULL. */
 extern const struct command *const commands[];
 
-extern const struct command command_fuzz, command_labels, command_instrument, command_cover, command_report,
-    command_diff, command_minimize, command_doctor, command_experiment, command_rewrite, command_task;
+extern const struct command command_fuzz, command_search, command_labels, command_instrument, command_cover,
+    command_report, command_diff, command_minimize, command_doctor, command_experiment, command_rewrite,
+    command_task;
 
 bool command_has_option(const struct command *command, enum option option);
 

@@ -54,11 +54,10 @@ static bool read_plain_jobs(const char *value, struct campaign *campaign, struct
 static bool read_dictionaries(struct arena *arena, string_list paths, struct campaign *campaign,
                               struct error *error)
 {
-    struct text dictionary = {.arena = arena};
-    LIST_EACH (path, paths)
-        if (!dictionary_add(&dictionary, *path, error))
-            return false;
-    campaign->dictionary = paths.count > 0 ? text_string(&dictionary) : NULL;
+    token_list tokens = {0};
+    if (!dictionary_read(arena, paths, &tokens, error))
+        return false;
+    campaign->dictionary = paths.count > 0 ? dictionary_format(arena, tokens) : NULL;
     return true;
 }
 

@@ -6,6 +6,7 @@
 #include "unit/log.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static bool write_unit(struct arena *arena, const struct unit *unit, const struct settings *settings,
                        bool is_for_people, const char *path, struct error *error)
@@ -33,8 +34,12 @@ static bool run_instrument(struct arena *arena, const struct invocation *invocat
         return FAIL_USAGE(error, "-o names the source itself\nchoose another name, ending in .i");
     struct settings settings;
     struct compiler compiler;
+    if (mode && !settings_parse_mode(mode, "--mode", &settings.mode, error))
+        return false;
+    /* The default criteria depend on the mode. */
+    if (mode)
+        setenv("FINECOV_MODE", mode, 1);
     if (!settings_read(arena, invocation->values[OPTION_CRITERIA], &settings, error) ||
-        (mode && !settings_parse_mode(mode, "--mode", &settings.mode, error)) ||
         !command_check_files(invocation->operands, error) ||
         !analysis_compiler(arena, path, invocation->rest, &compiler, error))
         return false;

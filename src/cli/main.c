@@ -6,8 +6,9 @@
 #include <string.h>
 
 const struct command *const commands[] = {
-    &command_fuzz,     &command_labels, &command_instrument, &command_cover,   &command_report, &command_diff,
-    &command_minimize, &command_doctor, &command_experiment, &command_rewrite, &command_task,   NULL,
+    &command_fuzz, &command_search,   &command_labels, &command_instrument, &command_cover,   &command_report,
+    &command_diff, &command_minimize, &command_doctor, &command_experiment, &command_rewrite, &command_task,
+    NULL,
 };
 
 static void print_version(void)

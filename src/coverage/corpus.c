@@ -13,7 +13,7 @@ struct ancestry {
     const struct ancestry *parent;
 };
 
-static bool is_afl_instance(struct arena *arena, const char *folder)
+bool corpus_is_afl_instance(struct arena *arena, const char *folder)
 {
     return file_is_folder(path_join(arena, folder, "queue")) &&
            (file_exists(path_join(arena, folder, "plot_data")) ||
@@ -35,8 +35,8 @@ static bool add_folder(struct arena *arena, const struct ancestry *here, string_
     string_list entries = {0};
     if (!folder_list(arena, here->folder, &entries, error))
         return false;
-    bool is_instance = is_afl_instance(arena, here->folder);
-    bool is_in_instance = is_afl_instance(arena, path_join(arena, here->folder, ".."));
+    bool is_instance = corpus_is_afl_instance(arena, here->folder);
+    bool is_in_instance = corpus_is_afl_instance(arena, path_join(arena, here->folder, ".."));
     bool is_campaign = file_exists(path_join(arena, here->folder, CAMPAIGN_MARKER));
     LIST_EACH (entry, entries) {
         if (is_campaign && !is_findings_folder(path_name(*entry)))

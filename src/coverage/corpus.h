@@ -13,6 +13,9 @@
  * AFL++ or of `finecov fuzz` it takes only the inputs. */
 bool corpus_add(struct arena *arena, const char *path, string_list *inputs, struct error *error);
 
+/* Whether one afl-fuzz works in the folder, as in OUT/default. */
+bool corpus_is_afl_instance(struct arena *arena, const char *folder);
+
 /* Adds a row for each input, in the order in which they were found. AFL++ puts that time in the name; for
  * other files it is how much younger they are than the oldest. */
 void corpus_add_rows(struct arena *arena, string_list paths, struct coverage *coverage);

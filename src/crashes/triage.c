@@ -6,9 +6,6 @@
 #include "base/process.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 
 /* Without a sanitizer, a fault in memory crashes or not as the addresses fall. */
 static const int tries[TRIAGE_BUILD_COUNT] = {1, 3, 3};
@@ -100,7 +97,7 @@ static bool write_bug(const struct inquiry *inquiry, const struct sighting *sigh
 {
     struct arena *lasting = inquiry->triage->arena, *arena = inquiry->arena;
     const char *folder = path_join(arena, inquiry->triage->folder, bug->id),
-               *input = path_join(arena, folder, "input"), *script = path_join(arena, folder, "reproduce");
+               *input = path_join(arena, folder, "input");
     bug->size = inquiry->input.length;
     bug->kind = arena_string(lasting, sighting->fault->kind);
     bug->report = arena_string(lasting, sighting->fault->report);
@@ -108,15 +105,7 @@ static bool write_bug(const struct inquiry *inquiry, const struct sighting *sigh
     bug->frames = (string_list){0};
     LIST_EACH (frame, sighting->fault->frames)
         strings_add(lasting, &bug->frames, arena_string(lasting, *frame));
-    const char *lines = string_format(arena, "#!/bin/sh\n%s\n", bug->command);
-    bool is_written =
-        folder_create(folder, inquiry->error) &&
-        file_write(input, text_string(&inquiry->input), inquiry->input.length, inquiry->error) &&
-        file_write(path_join(arena, folder, "report.txt"), bug->report, strlen(bug->report),
-                   inquiry->error) &&
-        file_write(script, lines, strlen(lines), inquiry->error);
-    chmod(script, 0755);
-    return is_written;
+    return bug_write(arena, bug, folder, &inquiry->input, inquiry->error);
 }
 
 static bool count(const struct inquiry *inquiry, const struct sighting *sighting, bool *is_spare)
@@ -156,17 +145,10 @@ bool triage_add(struct triage *triage, const char *path, bool is_crash, bool *is
     return is_done;
 }
 
-static int compare_bugs(const void *left, const void *right)
-{
-    const struct bug *one = *(const struct bug *const *)left, *other = *(const struct bug *const *)right;
-    return one->class != other->class ? (int)one->class - (int)other->class : strcmp(one->id, other->id);
-}
-
 void triage_finish(struct triage *triage, bool is_complete)
 {
     bug_list *bugs = &triage->bugs.list;
-    if (bugs->count > 0)
-        qsort((void *)bugs->items, bugs->count, sizeof(struct bug *), compare_bugs);
+    bugs_sort(&triage->bugs);
     string_list ids = {0}, folders = {0};
     LIST_EACH (bug, *bugs)
         strings_add(triage->arena, &ids, (*bug)->id);

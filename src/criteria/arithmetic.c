@@ -132,12 +132,19 @@ static const struct predicate *result_passes(const struct arithmetic *arithmetic
         result);
 }
 
+static const struct predicate *exceeds(const struct arithmetic *arithmetic, enum side side, wide bound)
+{
+    return predicate_of_excess(
+        arithmetic->arena, result_passes(arithmetic, side, bound),
+        (struct excess){arithmetic->operation, arithmetic->left, arithmetic->right, side == ABOVE, bound});
+}
+
 const struct predicate *arithmetic_above(const struct arithmetic *arithmetic, wide bound)
 {
-    return result_passes(arithmetic, ABOVE, bound);
+    return exceeds(arithmetic, ABOVE, bound);
 }
 
 const struct predicate *arithmetic_below(const struct arithmetic *arithmetic, wide bound)
 {
-    return result_passes(arithmetic, BELOW, bound);
+    return exceeds(arithmetic, BELOW, bound);
 }

@@ -10,7 +10,7 @@ static void visit_conditions(struct finder *finder, const struct node *root, con
         return;
     }
     const struct site *site =
-        node->kind == NODE_CONSTANT ? NULL : finder_candidate_within(finder, root, node);
+        node->kind == NODE_CONSTANT ? NULL : finder_candidate_within(finder, root, CAPTURE_DECISION, node);
     if (!site)
         return;
     const struct condition *condition = decision_condition(site->decision, node);

@@ -37,7 +37,7 @@ static void visit_operators(struct finder *finder, const struct node *root, cons
     visit_operators(finder, root, node->children[0]);
     if (node->kind == NODE_NOT)
         return;
-    const struct site *site = finder_candidate_within(finder, root, node);
+    const struct site *site = finder_candidate_within(finder, root, CAPTURE_DECISION, node);
     if (site)
         label_operator(finder, site->decision, node);
     visit_operators(finder, root, node->children[1]);

@@ -21,6 +21,8 @@
     ROW(boundary, "operands that are equal or one apart; sizes and indexes at their limits") \
     ROW(fault, "overflow, lost bits, bad divisors, shifts, indexes and lengths")             \
     ROW(steps, "ever closer to an overflow, an array's end or a huge length")                \
+    ROW(cases, "the value of a switch is that of each case, and of none")                    \
+    ROW(memory, "an access is out of bounds, or to a freed block; search builds only")       \
     ROW(user, "those of finecov.h and FINECOV_LABELS; always on")
 
 enum criterion {
@@ -34,6 +36,7 @@ enum criterion {
 typedef uint32_t criteria_set;
 
 #define CRITERIA_DEFAULT "mcc,wm"
+#define CRITERIA_OF_SEARCH "dcc,cases,fault,memory"
 
 const char *criterion_name(enum criterion criterion);
 

@@ -43,9 +43,12 @@ struct uses *finder_uses(struct finder *finder)
     return &finder->uses;
 }
 
-/* How many brackets the rewriter may open around the node's children. */
+/* How many brackets the rewriter may open around the node's children. Those that only a search build has do
+ * not count, since finecov-cc raises the limit for it: all modes have the same labels. */
 static uint32_t brackets_added(const struct site *site)
 {
+    if (capture_is_of_memory(site->capture))
+        return 0;
     if (site->capture == CAPTURE_DECISION)
         return (uint32_t)site->decision->conditions.count + 3;
     if (site->capture == CAPTURE_NOTHING)
@@ -78,6 +81,8 @@ static struct attempt attempt_site(struct finder *finder, const struct node *nod
     if (capture == CAPTURE_DECISION && finder->inherited == SKIP_NONE)
         site->decision = decision_new(finder->arena, options->source, options->dialect, node);
     enum skip obstacle = is_excluded(finder, site) ? SKIP_EXCLUDED : finder->inherited;
+    if (obstacle == SKIP_NONE && capture_is_of_memory(capture) && !options->has_memory_labels)
+        obstacle = SKIP_MODE;
     if (obstacle == SKIP_NONE)
         obstacle = obstacle_at(site, options->source, options->dialect);
     if (obstacle == SKIP_NONE && brackets_added(site) > 0 &&
@@ -86,12 +91,12 @@ static struct attempt attempt_site(struct finder *finder, const struct node *nod
     return (struct attempt){true, obstacle, obstacle == SKIP_NONE ? site : NULL};
 }
 
-static const struct site *add_candidate(struct finder *finder, const struct node *node, enum capture capture,
-                                        const struct node *part)
+const struct site *finder_candidate_within(struct finder *finder, const struct node *root,
+                                           enum capture capture, const struct node *part)
 {
     struct attempt *attempt = &finder->attempts[capture];
     if (!attempt->is_made)
-        *attempt = attempt_site(finder, node, capture);
+        *attempt = attempt_site(finder, root, capture);
     struct criterion_tally *tally = &finder->tally->criteria[finder->criterion];
     tally->candidates++;
     if (attempt->site)
@@ -106,13 +111,7 @@ static const struct site *add_candidate(struct finder *finder, const struct node
 
 const struct site *finder_candidate(struct finder *finder, const struct node *node, enum capture capture)
 {
-    return add_candidate(finder, node, capture, node);
-}
-
-const struct site *finder_candidate_within(struct finder *finder, const struct node *root,
-                                           const struct node *part)
-{
-    return add_candidate(finder, root, CAPTURE_DECISION, part);
+    return finder_candidate_within(finder, node, capture, node);
 }
 
 void finder_refuse(struct finder *finder, const struct node *node, enum skip reason)

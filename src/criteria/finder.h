@@ -14,6 +14,7 @@ struct finder_options {
     const struct dialect *dialect;
     struct identity *identity;
     const bool *is_excluded; /* for each token, or NULL */
+    bool has_memory_labels;  /* else they are only counted */
 };
 
 void finder_run(struct arena *arena, const struct finder_options *options, function_list functions,
@@ -36,9 +37,9 @@ struct uses *finder_uses(struct finder *finder);
  */
 const struct site *finder_candidate(struct finder *finder, const struct node *node, enum capture capture);
 
-/* The same for a candidate that is part of the decision at `root`, and shares its site. */
+/* The same for a candidate that is part of the decision or the call at `root`, and shares its site. */
 const struct site *finder_candidate_within(struct finder *finder, const struct node *root,
-                                           const struct node *part);
+                                           enum capture capture, const struct node *part);
 
 /* Counts the node as a candidate that its criterion cannot label. */
 void finder_refuse(struct finder *finder, const struct node *node, enum skip reason);

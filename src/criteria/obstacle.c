@@ -1,5 +1,7 @@
 #include "criteria/obstacle.h"
 
+#include "label/access.h"
+
 static enum skip obstacle_to_decision(const struct site *site)
 {
     if (site->node->type.kind == TYPE_VECTOR)
@@ -72,6 +74,21 @@ static bool has_type_of_its_value(const struct node *node)
     return !node->is_type_uncertain && !(hides_width && node_yields_bit_field(node));
 }
 
+/* The address is held in a statement expression, and has the type of the element. UBSan would not check the
+ * index of an array then, and would check the alignment of one in a packed structure. */
+static enum skip obstacle_to_access(const struct node *node, const struct dialect *dialect)
+{
+    const struct node *place = access_place(node);
+    if (!origin_has_size(origin_of_lvalue(node)))
+        return SKIP_SIZE;
+    if (node->effects & EFFECT_TEMPORARY)
+        return SKIP_CONSTRUCT;
+    if (place->kind == NODE_ELEMENT && place->is_unaddressable)
+        return SKIP_TYPE;
+    bool is_in_array = place->kind == NODE_ELEMENT && access_pointer(place)->type.kind == TYPE_ARRAY;
+    return is_in_array && dialect->checks_accesses ? SKIP_SANITIZER : SKIP_NONE;
+}
+
 enum skip obstacle_at(const struct site *site, const struct source *source, const struct dialect *dialect)
 {
     const struct node *node = site->node;
@@ -85,6 +102,10 @@ enum skip obstacle_at(const struct site *site, const struct source *source, cons
         return SKIP_ORDER;
     if (site->capture == CAPTURE_DECISION)
         return obstacle_to_decision(site);
+    if (site->capture == CAPTURE_ACCESS)
+        return obstacle_to_access(node, dialect);
+    if (site->capture == CAPTURE_BUFFERS)
+        return SKIP_NONE;
     if (site->capture == CAPTURE_OPERANDS)
         return obstacle_to_operands(node, source, dialect);
     return type_is_spellable(node->type) && has_type_of_its_value(node) ? SKIP_NONE : SKIP_TYPE;

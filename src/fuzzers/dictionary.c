@@ -9,10 +9,14 @@
 
 enum { MOST_BYTES = 16 << 20 };
 
-static void add_token(struct text *dictionary, const struct text *token)
+static void add_token(token_list *tokens, const struct text *token)
 {
-    if (token->length == 0)
-        return;
+    if (token->length > 0)
+        LIST_PUSH(token->arena, *tokens, *token);
+}
+
+static void format_token(struct text *dictionary, const struct text *token)
+{
     text_add_char(dictionary, '"');
     for (size_t i = 0; i < token->length; i++) {
         unsigned char byte = (unsigned char)token->bytes[i];
@@ -58,8 +62,7 @@ static bool read_line(const char *line, struct text *token)
     return *rest == '\0' || *rest == '#';
 }
 
-static bool add_lines(struct text *dictionary, const char *path, const struct text *contents,
-                      struct error *error)
+static bool add_lines(token_list *tokens, const char *path, const struct text *contents, struct error *error)
 {
     struct arena *arena = contents->arena;
     const char *at = encoding_decode(arena, text_string(contents), contents->length);
@@ -76,35 +79,52 @@ static bool add_lines(struct text *dictionary, const char *path, const struct te
                         "%s:%zu: this is not a token\nwrite it in straight double quotes, as in "
                         "magic=\"\\x89PNG\", with \\\\ for a backslash",
                         path, number);
-        add_token(dictionary, &token);
+        add_token(tokens, &token);
         at += length;
         at += string_starts_with(at, "\r\n") ? 2 : *at != '\0';
     }
     return true;
 }
 
-static bool add_file(struct text *dictionary, const char *path, bool is_one_token, struct error *error)
+static bool add_file(struct arena *arena, token_list *tokens, const char *path, bool is_one_token,
+                     struct error *error)
 {
     if (file_size(path) > MOST_BYTES)
         return FAIL(error, "the dictionary %s is larger than 16 MiB\ngive --dict a shorter one", path);
-    struct text contents = {.arena = dictionary->arena};
+    struct text contents = {.arena = arena};
     if (!file_read(path, &contents, error))
         return false;
     if (is_one_token)
-        add_token(dictionary, &contents);
-    return is_one_token || add_lines(dictionary, path, &contents, error);
+        add_token(tokens, &contents);
+    return is_one_token || add_lines(tokens, path, &contents, error);
 }
 
-bool dictionary_add(struct text *dictionary, const char *path, struct error *error)
+static bool add_dictionary(struct arena *arena, token_list *tokens, const char *path, struct error *error)
 {
-    size_t length_before = dictionary->length;
+    size_t count_before = tokens->count;
     string_list files = {0};
-    if (file_is_folder(path) ? !folder_list(dictionary->arena, path, &files, error)
-                             : !add_file(dictionary, path, false, error))
+    if (file_is_folder(path) ? !folder_list(arena, path, &files, error)
+                             : !add_file(arena, tokens, path, false, error))
         return false;
     LIST_EACH (file, files)
-        if (file_is_regular(*file) && !add_file(dictionary, *file, true, error))
+        if (file_is_regular(*file) && !add_file(arena, tokens, *file, true, error))
             return false;
-    return dictionary->length > length_before ||
+    return tokens->count > count_before ||
            FAIL(error, "the dictionary %s has no tokens\nadd some, or leave out --dict", path);
+}
+
+bool dictionary_read(struct arena *arena, string_list paths, token_list *tokens, struct error *error)
+{
+    LIST_EACH (path, paths)
+        if (!add_dictionary(arena, tokens, *path, error))
+            return false;
+    return true;
+}
+
+const char *dictionary_format(struct arena *arena, token_list tokens)
+{
+    struct text dictionary = {.arena = arena};
+    LIST_EACH (token, tokens)
+        format_token(&dictionary, token);
+    return text_string(&dictionary);
 }

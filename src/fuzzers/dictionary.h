@@ -4,8 +4,14 @@
 #define FINECOV_FUZZERS_DICTIONARY_H
 
 #include "base/error.h"
+#include "base/list.h"
 
-/* Adds the tokens of a file of lines such as name="\x89PNG", or of a folder with a file for each token. */
-bool dictionary_add(struct text *dictionary, const char *path, struct error *error);
+typedef LIST(struct text) token_list;
+
+/* Each path is a file of lines such as name="\x89PNG", or a folder with a file for each token. */
+bool dictionary_read(struct arena *arena, string_list paths, token_list *tokens, struct error *error);
+
+/* A line for each token. */
+const char *dictionary_format(struct arena *arena, token_list tokens);
 
 #endif

@@ -84,7 +84,10 @@ static void add_conversion(struct describer *describer, const struct predicate *
 static void add_predicate(struct describer *describer, const struct predicate *predicate, enum binding least)
 {
     struct text *text = &describer->text;
-    if (predicate->node) {
+    if (predicate->kind == PREDICATE_MEMORY) {
+        add_node(describer, predicate->node, BINDS_PREFIX);
+        text_add_format(text, " is %s", memory_fault_name(predicate->index));
+    } else if (predicate->node) {
         text_add(text, predicate->state == STATE_FALSE ? "!" : "");
         add_node(describer, predicate->node, predicate->state == STATE_FALSE ? BINDS_PREFIX : least);
     } else if (predicate->kind == PREDICATE_CONSTANT && predicate->type.is_signed) {

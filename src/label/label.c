@@ -10,6 +10,11 @@ bool label_is_free(const struct site *site, const struct label *label)
     return site->capture != CAPTURE_NOTHING && (label->always_holds || predicate_is(label->predicate, true));
 }
 
+bool capture_is_of_memory(enum capture capture)
+{
+    return capture == CAPTURE_ACCESS || capture == CAPTURE_BUFFERS;
+}
+
 uint32_t site_anchor(const struct node *node, enum capture capture)
 {
     bool is_infix = node->kind == NODE_BINARY || node->kind == NODE_ASSIGNMENT;

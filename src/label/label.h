@@ -12,6 +12,8 @@ enum capture {
     CAPTURE_OPERANDS, /* operands 0 and 1 are the operator's; for a store, 0 is the target's old value
                        */
     CAPTURE_ARGUMENT, /* operand 0 is the truth of a user's predicate, or the expression of FINECOV_VALUES */
+    CAPTURE_ACCESS,   /* the bytes that an lvalue designates */
+    CAPTURE_BUFFERS,  /* the bytes that a call of memcpy or its kin accesses */
     CAPTURE_COUNT
 };
 
@@ -60,6 +62,8 @@ bool label_is_put_in(const struct label *label);
 
 /* Whether the label holds whenever its expression is reached, and so tells a fuzzer nothing. */
 bool label_is_free(const struct site *site, const struct label *label);
+
+bool capture_is_of_memory(enum capture capture);
 
 /* The token that says where the site is: the operator, or else the first. */
 uint32_t site_anchor(const struct node *node, enum capture capture);

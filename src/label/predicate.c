@@ -132,6 +132,28 @@ const struct predicate *predicate_conversion(struct arena *arena, const struct p
     return keep(arena, (struct predicate){.kind = PREDICATE_CONVERSION, .type = type, .left = operand});
 }
 
+const struct predicate *predicate_memory(struct arena *arena, const struct node *node,
+                                         enum memory_fault fault)
+{
+    return keep(arena, (struct predicate){.kind = PREDICATE_MEMORY, .index = fault, .node = node});
+}
+
+const char *memory_fault_name(enum memory_fault fault)
+{
+    static const char *const names[MEMORY_FAULT_COUNT] = {"past the end", "before the start", "freed"};
+    return names[fault];
+}
+
+const struct predicate *predicate_of_excess(struct arena *arena, const struct predicate *predicate,
+                                            struct excess excess)
+{
+    struct excess *kept = ARENA_NEW(arena, struct excess);
+    *kept = excess;
+    struct predicate copy = *predicate;
+    copy.excess = kept;
+    return keep(arena, copy);
+}
+
 bool predicate_is(const struct predicate *predicate, bool value)
 {
     return predicate->kind == PREDICATE_CONSTANT && (predicate->value != 0) == value;

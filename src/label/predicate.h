@@ -15,8 +15,19 @@ enum predicate_kind {
     PREDICATE_CONSTANT,
     PREDICATE_OPERAND, /* the captured value number `index` */
     PREDICATE_STATE,   /* whether condition number `index` is in `state`; or is not, if the operation is != */
-    PREDICATE_OPERATION, /* `right` is NULL for a negation */
-    PREDICATE_CONVERSION /* of `left` to `type`, which is wider, or narrower and maybe a bit-field's */
+    PREDICATE_OPERATION,  /* `right` is NULL for a negation */
+    PREDICATE_CONVERSION, /* of `left` to `type`, which is wider, or narrower and maybe a bit-field's */
+    PREDICATE_MEMORY /* the access to `node`, or through it, has the memory_fault `index`. It has no type */
+};
+
+enum memory_fault { MEMORY_PAST_THE_END, MEMORY_BEFORE_THE_START, MEMORY_FREED, MEMORY_FAULT_COUNT };
+
+/* That the result of an operation, computed without wrapping, lies above or below a bound. */
+struct excess {
+    enum operation operation;
+    const struct predicate *left, *right;
+    bool is_above;
+    wide bound;
 };
 
 struct predicate {
@@ -29,6 +40,7 @@ struct predicate {
     uint64_t value; /* of a constant, extended by its sign */
     bool is_bound;  /* a constant that a fuzzer should see as it is, though a compiler would move it by one */
     const struct node *node; /* if set, people read this code instead: as it is, or negated for STATE_FALSE */
+    const struct excess *excess; /* if set, what the predicate stands for. Its distance is taken from that */
 };
 
 const struct predicate *predicate_truth(bool value);
@@ -55,6 +67,14 @@ const struct predicate *predicate_binary(struct arena *arena, const struct predi
 const struct predicate *predicate_negation(struct arena *arena, const struct predicate *operand);
 const struct predicate *predicate_conversion(struct arena *arena, const struct predicate *operand,
                                              struct type type);
+
+const struct predicate *predicate_memory(struct arena *arena, const struct node *node,
+                                         enum memory_fault fault);
+const char *memory_fault_name(enum memory_fault fault);
+
+/* A copy that knows what it stands for. */
+const struct predicate *predicate_of_excess(struct arena *arena, const struct predicate *predicate,
+                                            struct excess excess);
 
 /* Whether the predicate is the constant true, or the constant false. */
 bool predicate_is(const struct predicate *predicate, bool value);

@@ -33,8 +33,8 @@ static void add_bug(struct report *report, const struct bug *bug)
 
 void html_add_bugs(struct report *report)
 {
-    static const char *const headings[BUG_CLASS_COUNT] = {"Crashes", "Silent faults",
-                                                          "Crashes that need the labelled build"};
+    static const char *const headings[BUG_CLASS_COUNT] = {
+        "Crashes", "Silent faults", "Crashes that need the labelled build", "Unconfirmed accesses"};
     const struct bugs *bugs = report->bugs;
     if (!bugs)
         return;

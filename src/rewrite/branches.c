@@ -30,7 +30,7 @@ static bool is_union_of_combinations(const struct site *site, const struct label
 
 bool branch_is_needed(const struct site *site, const struct label *label, struct rewrite_options options)
 {
-    if (options.mode == MODE_MEASURE)
+    if (mode_has_record(options.mode))
         return !label->is_infeasible || options.checks_proofs;
     if (!label_is_put_in(label))
         return false;

@@ -3,6 +3,7 @@
 #include "label/describe.h"
 #include "rewrite/branches.h"
 #include "rewrite/code.h"
+#include "rewrite/search_probe.h"
 
 #include <inttypes.h>
 
@@ -249,28 +250,42 @@ static void write_count(struct writer *writer, const struct probe *probe, const 
 void probe_write_count(struct writer *writer, const struct probe *probe)
 {
     write_count(writer, probe, ", ");
+    if (probe->search)
+        search_probe_write_start(writer, probe);
 }
 
 void probe_write(struct writer *writer, const struct probe *probe)
 {
     probe_write_count(writer, probe);
-    write_expression(writer, probe, PART_ALL, 0);
+    if (probe->search)
+        search_probe_write(writer, probe, ", ");
+    else
+        write_expression(writer, probe, PART_ALL, 0);
 }
 
 void probe_write_condition(struct writer *writer, const struct probe *probe,
                            const struct condition *condition, bool is_known)
 {
-    write_expression(writer, probe, is_known ? PART_KNOWN_CONDITION : PART_CONDITION,
-                     (size_t)(condition - probe->site->decision->conditions.items));
+    size_t index = (size_t)(condition - probe->site->decision->conditions.items);
+    if (probe->search)
+        search_probe_write_condition(writer, probe, index, is_known);
+    else
+        write_expression(writer, probe, is_known ? PART_KNOWN_CONDITION : PART_CONDITION, index);
 }
 
-void probe_write_rest(struct writer *writer, const struct probe *probe)
+void probe_write_rest(struct writer *writer, const struct probe *probe, const char *result)
 {
-    write_expression(writer, probe, PART_REST, 0);
+    if (probe->search)
+        search_probe_write_rest(writer, probe, result);
+    else
+        write_expression(writer, probe, PART_REST, 0);
 }
 
 void probe_write_statements(struct writer *writer, const struct probe *probe)
 {
     write_count(writer, probe, ";");
-    write_block(writer, probe, select_tests(writer, probe->site, PART_ALL, 0));
+    if (probe->search)
+        search_probe_write(writer, probe, "; ");
+    else
+        write_block(writer, probe, select_tests(writer, probe->site, PART_ALL, 0));
 }

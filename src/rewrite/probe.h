@@ -16,7 +16,7 @@ void probe_write(struct writer *writer, const struct probe *probe);
 void probe_write_count(struct writer *writer, const struct probe *probe);
 void probe_write_condition(struct writer *writer, const struct probe *probe,
                            const struct condition *condition, bool is_known);
-void probe_write_rest(struct writer *writer, const struct probe *probe);
+void probe_write_rest(struct writer *writer, const struct probe *probe, const char *result);
 
 /* Like probe_write, as statements. */
 void probe_write_statements(struct writer *writer, const struct probe *probe);

@@ -2,6 +2,8 @@
 
 #include "rewrite/measure.h"
 #include "rewrite/probe.h"
+#include "rewrite/search_probe.h"
+#include "rewrite/search_unit.h"
 
 #include <string.h>
 
@@ -20,14 +22,20 @@ static bool take_probe(struct writer *writer, const struct node *node, struct pr
         *probe = (struct probe){
             .site = site, .site_index = writer->next_site++, .first_label = writer->next_label};
         writer->next_label += site->labels.count;
-        if (probe_is_needed(site, writer->options))
-            return true;
+        if (!probe_is_needed(site, writer->options))
+            continue;
+        probe->search = writer->search ? search_probe_new(writer, site) : NULL;
+        return true;
     }
     return false;
 }
 
-static bool has_sites(const struct writer *writer, const struct node *node)
+/* Whether anything is left to be added to the node or below it. */
+static bool has_additions(const struct writer *writer, const struct node *node)
 {
+    LIST_EACH (surround, writer->surrounds)
+        if (surround->node->span.first >= node->span.first && surround->node->span.end <= node->span.end)
+            return true;
     const struct site *site = upcoming_site(writer);
     return site && site->node->span.first < node->span.end;
 }
@@ -100,7 +108,7 @@ static void write_scope(struct writer *writer, const struct node *node)
 static void write_inside(struct writer *writer, const struct node *node)
 {
     bool is_expression = node_is_expression(node);
-    for (uint32_t i = 0; i < node->child_count && has_sites(writer, node); i++) {
+    for (uint32_t i = 0; i < node->child_count && has_additions(writer, node); i++) {
         const struct node *child = node->children[i];
         bool starts_expression = !is_expression && node_is_expression(child);
         writer->open_expressions += starts_expression;
@@ -112,10 +120,27 @@ static void write_inside(struct writer *writer, const struct node *node)
     }
 }
 
+static bool write_surrounded(struct writer *writer, const struct node *node)
+{
+    for (size_t i = writer->surrounds.count; i-- > 0;) {
+        struct surround *items = writer->surrounds.items, surround = items[i];
+        if (surround.node != node)
+            continue;
+        memmove(items + i, items + i + 1, (--writer->surrounds.count - i) * sizeof surround);
+        writer_move_before(writer, node->span);
+        text_add(writer->output, surround.before);
+        write_node(writer, node);
+        writer_move_after(writer, node->span);
+        text_add(writer->output, surround.after);
+        return true;
+    }
+    return false;
+}
+
 void write_node(struct writer *writer, const struct node *node)
 {
     struct probe probe;
-    if (!has_sites(writer, node))
+    if (!has_additions(writer, node) || write_surrounded(writer, node))
         return;
     if (node->is_parallel)
         write_scope(writer, node);
@@ -129,6 +154,10 @@ void write_node(struct writer *writer, const struct node *node)
         write_value(writer, &probe);
     else if (probe.site->capture == CAPTURE_ARGUMENT)
         write_argument(writer, &probe);
+    else if (probe.site->capture == CAPTURE_ACCESS)
+        write_access(writer, &probe);
+    else if (probe.site->capture == CAPTURE_BUFFERS)
+        write_buffers(writer, &probe);
     else
         write_operands(writer, &probe);
 }
@@ -158,6 +187,7 @@ void rewrite_source(const struct source *source, const struct dialect *dialect, 
         sites.count = 0;
     options.sets_once &= options.mode == MODE_GUIDE && !dialect->checks_threads;
     struct writer writer = {.source = source,
+                            .dialect = dialect,
                             .options = options,
                             .output = output,
                             .copied = source->head_length,
@@ -166,12 +196,15 @@ void rewrite_source(const struct source *source, const struct dialect *dialect, 
                             .avoids_asm = dialect->avoids_asm,
                             .checks_threads = dialect->checks_threads,
                             .sites = sites};
-    bool is_measuring = options.mode == MODE_MEASURE && sites.count > 0;
+    bool is_measuring = mode_has_record(options.mode) && sites.count > 0;
     struct measure measure =
         is_measuring ? measure_prepare(output->arena, source, sites) : (struct measure){0};
     text_add_bytes(output, source->text.bytes, source->head_length);
     if (is_measuring)
         measure_add_runtime(&measure, dialect, output);
+    if (is_measuring && options.mode == MODE_SEARCH)
+        writer.search = search_unit_new(output->arena, dialect, sites);
+    size_t prelude_at = output->length;
     /* AFL++ declares that name again, so LLVM must take ours for another until it drops the first byte. */
     if (options.sets_once)
         text_add(output, "extern unsigned char *__finecov_area __asm__(\"\\001__afl_area_ptr\");\n");
@@ -179,10 +212,14 @@ void rewrite_source(const struct source *source, const struct dialect *dialect, 
         text_add_bytes(output, source->text.bytes, strcspn(source->text.bytes, "\n") + 1);
     while (upcoming_site(&writer)) {
         writer.arena = arena_new();
+        writer.surrounds.items = NULL;
+        writer.surrounds.capacity = 0;
         write_function(&writer, upcoming_site(&writer)->function);
         arena_free(writer.arena);
     }
     text_add_bytes(output, source->text.bytes + writer.copied, source->text.length - writer.copied);
+    if (writer.search)
+        insert_text(output, prelude_at, search_unit_prelude(writer.search));
     if (is_measuring)
         measure_add_description(&measure, output);
 }

@@ -7,8 +7,15 @@
 enum mode {
     MODE_GUIDE,   /* a branch for each label, for the fuzzer's own instrumentation to see */
     MODE_MEASURE, /* a store for each label, into a record that outlives the process */
+    MODE_SEARCH,  /* a distance for each label, for the runtime in runtime/search */
     MODE_OFF
 };
+
+/* Whether `finecov cover` can measure a build. */
+static inline bool mode_has_record(enum mode mode)
+{
+    return mode == MODE_MEASURE || mode == MODE_SEARCH;
+}
 
 struct rewrite_options {
     enum mode mode;

@@ -8,23 +8,14 @@
 #include "rewrite/probe.h"
 #include "syntax/range.h"
 
-static const char *text_of(const struct writer *writer, const struct node *node)
-{
-    struct text text = {.arena = writer->arena};
-    text_add(&text, "(");
-    source_add_span(writer->source, node->span, SIZE_MAX, &text);
-    text_add(&text, ")");
-    return text_string(&text);
-}
-
 static void guard_arithmetic(const struct writer *writer, const struct node *node, struct text *tests)
 {
     static const char *const builtins[OP_COUNT] = {
         [OP_ADD] = "add", [OP_SUBTRACT] = "sub", [OP_NEGATE] = "sub", [OP_MULTIPLY] = "mul"};
     struct type type = node->type;
     const char *name = type_spelling(type), *unsigned_name = type_spelling(type_unsigned(type)),
-               *left = node->kind == NODE_UNARY ? "0" : text_of(writer, node->children[0]),
-               *right = text_of(writer, node->children[node->child_count - 1]);
+               *left = node->kind == NODE_UNARY ? "0" : writer_text_of(writer, node->children[0]),
+               *right = writer_text_of(writer, node->children[node->child_count - 1]);
     if (builtins[node->operation]) {
         text_add_format(tests, "!__builtin_%s_overflow((%s)%s, (%s)%s, &(%s){0}) && ",
                         builtins[node->operation], name, left, name, right, name);
@@ -56,9 +47,9 @@ static void guard_index(const struct writer *writer, const struct node *node, st
         uint64_t count = node->children[i]->elements;
         /* A member of one element may be the end of a structure that is allocated larger. */
         if (count > (node_without_parentheses(node->children[i])->kind == NODE_MEMBER))
-            text_add_format(tests, "%s(unsigned long long)%s < %lluu && ",
-                            node->operation == OP_SUBTRACT ? "-" : "", text_of(writer, node->children[1 - i]),
-                            (unsigned long long)count + may_be_end);
+            text_add_format(
+                tests, "%s(unsigned long long)%s < %lluu && ", node->operation == OP_SUBTRACT ? "-" : "",
+                writer_text_of(writer, node->children[1 - i]), (unsigned long long)count + may_be_end);
     }
 }
 
@@ -74,7 +65,8 @@ static void guard_branches(const struct writer *writer, const struct node *node,
     }
     text_add(tests, guards_of(writer, node->children[0]));
     if (if_true[0] || if_false[0])
-        text_add_format(tests, "(%s ? %s1 : %s1) && ", text_of(writer, node->children[0]), if_true, if_false);
+        text_add_format(tests, "(%s ? %s1 : %s1) && ", writer_text_of(writer, node->children[0]), if_true,
+                        if_false);
 }
 
 static const char *guards_of(const struct writer *writer, const struct node *node)
@@ -88,7 +80,7 @@ static const char *guards_of(const struct writer *writer, const struct node *nod
         const struct node *child = node->children[i];
         text_add(&tests, guards_of(writer, child));
         if (follows_pointers(node) && child->type.kind == TYPE_POINTER)
-            text_add_format(&tests, "%s && ", text_of(writer, child));
+            text_add_format(&tests, "%s && ", writer_text_of(writer, child));
     }
     if (node->kind == NODE_ELEMENT || (node->kind == NODE_BINARY && node->type.kind == TYPE_POINTER))
         guard_index(writer, node, &tests);
@@ -105,7 +97,7 @@ void write_argument(struct writer *writer, struct probe *probe)
     probe->names[0] = writer_temporary(writer, site_operand_type(node, CAPTURE_ARGUMENT, 0).kind);
     writer_move_before(writer, node->span);
     writer_add(writer, "(%s(%s = %s%s, ", guards_of(writer, argument), probe->names[0],
-               node->arguments[1] ? "" : "!!", text_of(writer, argument));
+               node->arguments[1] ? "" : "!!", writer_text_of(writer, argument));
     probe_write(writer, probe);
     text_add(writer->output, "1), ");
     writer_move_after(writer, node->span);

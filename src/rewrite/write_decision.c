@@ -5,6 +5,7 @@
  */
 #include "rewrite/code.h"
 #include "rewrite/probe.h"
+#include "rewrite/search_probe.h"
 
 static const char *name_of(const struct probe *probe, const struct condition *condition)
 {
@@ -37,6 +38,8 @@ static void write_skipped(struct writer *writer, const struct probe *probe, cons
         text_add(writer->output, "!!(");
         writer_repeat(writer, condition->node);
         writer_add(writer, condition->is_always_known ? "), " : ") : 2, ");
+        if (probe->search)
+            search_probe_repeat_operands(writer, probe, condition->node);
         probe_write_condition(writer, probe, condition, condition->is_always_known);
     }
 }
@@ -52,6 +55,8 @@ static void open_condition(struct writer *writer, const struct probe *probe,
     if (node == probe->site->node)
         probe_write_count(writer, probe);
     writer_add(writer, "%s = %s", name_of(probe, condition), node_is_comparison(node) ? "" : "!!(");
+    if (probe->search)
+        search_probe_capture_operands(writer, probe, node);
     write_node(writer, node);
     writer_move_after(writer, node->span);
     text_add(writer->output, node_is_comparison(node) ? ", " : "), ");
@@ -134,6 +139,6 @@ void write_decision(struct writer *writer, struct probe *probe)
     } else {
         open_condition(writer, probe, &decision->conditions.items[0]);
     }
-    probe_write_rest(writer, probe);
+    probe_write_rest(writer, probe, result);
     writer_add(writer, "%s)", result);
 }

@@ -34,6 +34,20 @@ void writer_repeat(struct writer *writer, const struct node *node)
     source_add_span(writer->source, node->span, SIZE_MAX, writer->output);
 }
 
+const char *writer_text_of(const struct writer *writer, const struct node *node)
+{
+    struct text text = {.arena = writer->arena};
+    text_add(&text, "(");
+    source_add_span(writer->source, node->span, SIZE_MAX, &text);
+    text_add(&text, ")");
+    return text_string(&text);
+}
+
+void writer_surround(struct writer *writer, const struct node *node, const char *before, const char *after)
+{
+    LIST_PUSH(writer->arena, writer->surrounds, (struct surround){node, before, after});
+}
+
 void writer_restore_line(struct writer *writer)
 {
     source_add_marker(writer->source, &writer->source->tokens.items[writer->position], writer->output);

@@ -124,6 +124,9 @@ static void build_reference(struct builder *builder, struct node *node, CXCursor
     } else if (declaration.kind == CXCursor_FunctionDecl) {
         node->kind = NODE_FUNCTION;
         node->name = build_callee(builder, declaration)->name;
+        CXCursor definition = clang_getCursorDefinition(declaration);
+        node->is_own = !clang_Cursor_isNull(definition) &&
+                       !clang_Location_isInSystemHeader(clang_getCursorLocation(definition));
     } else if (declaration.kind == CXCursor_VarDecl || declaration.kind == CXCursor_ParmDecl) {
         node->kind = NODE_VARIABLE;
         node->variable = build_variable(builder, declaration);
@@ -141,6 +144,17 @@ static bool is_record_value(const struct node *node)
            node->kind == NODE_COMMA;
 }
 
+/* By its name, since the field may lie in an anonymous member. */
+static uint32_t offset_of_bit_field(CXCursor operand, const char *name)
+{
+    CXType type = clang_getCanonicalType(clang_getCursorType(operand)), element = clang_getElementType(type);
+    CXType record = type.kind == CXType_Pointer      ? clang_getPointeeType(type)
+                    : element.kind != CXType_Invalid ? element
+                                                     : type;
+    long long bits = clang_Type_getOffsetOf(record, name);
+    return bits < 0 ? 0 : (uint32_t)(bits / 8);
+}
+
 static void build_member(struct builder *builder, struct node *node, CXCursor cursor, cursor_list parts)
 {
     if (!build_exactly(builder, node, NODE_MEMBER, parts, 1))
@@ -155,6 +169,7 @@ static void build_member(struct builder *builder, struct node *node, CXCursor cu
         return;
     uint8_t width = (uint8_t)clang_getFieldDeclBitWidth(field);
     node->is_unaddressable = true;
+    node->offset = offset_of_bit_field(parts.items[parts.count - 1], node->name);
     /* gcc computes with a field that is wider than int in the field's own width. */
     node->is_type_uncertain = width > 32 && width < node->type.bits;
     if (width <= 32 && node->type.bits > 32)

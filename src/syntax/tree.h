@@ -117,6 +117,7 @@ struct node {
     uint32_t child_count;
     uint32_t number;   /* below its function's node_count */
     uint32_t elements; /* of an array of known size, else 0 */
+    uint32_t offset;   /* of a bit-field: the byte of its structure that it starts in */
     struct span span;  /* a statement's includes its semicolon, and the pragmas and attributes bound to it */
     enum node_kind kind;
     enum node_role role;
@@ -145,6 +146,7 @@ struct node {
     bool is_order_fragile : 1;   /* wrapping this node could change the order of unsequenced effects */
     bool has_order_conflict : 1; /* so could fixing the order of its operands */
     bool never_returns : 1;      /* NODE_CALL. Not __builtin_unreachable, which only says so */
+    bool is_own : 1;             /* NODE_FUNCTION that this file defines, outside the system's headers */
     bool is_pinned : 1;          /* a statement before which nothing may be inserted */
     bool is_parallel : 1;        /* a statement that several threads may run in one call of the function */
 };

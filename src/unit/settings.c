@@ -15,10 +15,11 @@ const char *settings_variable(const char *name)
 bool settings_parse_mode(const char *name, const char *origin, enum mode *mode, struct error *error)
 {
     static const char *const names[] = {
-        [MODE_GUIDE] = "guide", [MODE_MEASURE] = "measure", [MODE_OFF] = "off"};
+        [MODE_GUIDE] = "guide", [MODE_MEASURE] = "measure", [MODE_SEARCH] = "search", [MODE_OFF] = "off"};
     for (*mode = MODE_GUIDE; name && strcasecmp(name, names[*mode]) != 0; ++*mode)
         if (*mode == MODE_OFF)
-            return FAIL_USAGE(error, "unknown mode '%s' in %s\nchoose guide, measure or off", name, origin);
+            return FAIL_USAGE(error, "unknown mode '%s' in %s\nchoose guide, measure, search or off", name,
+                              origin);
     return true;
 }
 
@@ -100,6 +101,11 @@ static void drop_leading_wildcard(struct patterns *allow)
     }
 }
 
+static const char *default_criteria(enum mode mode)
+{
+    return mode == MODE_SEARCH ? CRITERIA_OF_SEARCH : CRITERIA_DEFAULT;
+}
+
 bool settings_read(struct arena *arena, const char *criteria, struct settings *settings, struct error *error)
 {
     *settings = (struct settings){.root = settings_variable("FINECOV_ROOT"),
@@ -114,7 +120,8 @@ bool settings_read(struct arena *arena, const char *criteria, struct settings *s
             "FINECOV_ROOT names %s, which is not a folder\ngive the absolute path of the project's sources",
             settings->root);
     if (!settings_parse_mode(settings_variable("FINECOV_MODE"), "FINECOV_MODE", &settings->mode, error) ||
-        !criteria_parse(criteria ? criteria : CRITERIA_DEFAULT, origin, &settings->criteria, error) ||
+        !criteria_parse(criteria ? criteria : default_criteria(settings->mode), origin, &settings->criteria,
+                        error) ||
         !read_switch("FINECOV_STRICT", &settings->is_strict, error) ||
         !read_switch("FINECOV_ONCE", &settings->sets_once, error) ||
         !read_pruning(&settings->pruning, error) || !read_frontier(&settings->frontier, error) ||

@@ -46,11 +46,11 @@ static bool choose_labels(struct arena *arena, const struct unit_input *input,
         struct prune_options options = {.cache = settings->cache,
                                         .source = unit->sites.items[unit->sites.count - 1]->file,
                                         .wants_reasons =
-                                            input->wants_reasons || settings->mode == MODE_MEASURE};
+                                            input->wants_reasons || mode_has_record(settings->mode)};
         prune_sites(arena, &unit->source, functions, unit->sites, &options);
     }
     /* A measuring build has to see every label, or the next frontier would take the retired ones for new. */
-    if (settings->frontier.path && settings->mode != MODE_MEASURE &&
+    if (settings->frontier.path && !mode_has_record(settings->mode) &&
         !frontier_apply(arena, &settings->frontier, unit->sites, error))
         return false;
     count_left_out(unit->sites, &unit->tally);
@@ -107,6 +107,7 @@ enum unit_result unit_label(struct arena *arena, const struct unit_input *input,
         .dialect = &unit->dialect,
         .identity = identity_new(arena, &originals, settings->root),
         .is_excluded = exclusion_find(arena, &originals, functions, &settings->allow, &settings->deny),
+        .has_memory_labels = settings->mode == MODE_SEARCH,
     };
     finder_run(arena, &options, functions, &unit->sites, &unit->tally);
     return choose_labels(arena, input, settings, functions, unit, error) ? UNIT_LABELLED : UNIT_FAILED;

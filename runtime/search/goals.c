@@ -1,0 +1,216 @@
+#include "goals.h"
+
+#include "gates.h"
+#include "pool.h"
+
+/* A label that only crashing runs make true is left alone after this many of them. */
+enum { MOST_CRASHES = 64 };
+
+#define FAR (UINT64_C(1) << __FINECOV_FAR_SHIFT)
+
+static enum __finecov_role role_of(uint32_t label)
+{
+    return shared->labels[label].role;
+}
+
+static void set_threshold(uint32_t label)
+{
+    const struct goal *goal = &shared->goals[label];
+    gates_set_threshold(label, goal->is_true                         ? 0
+                               : goal->is_watched || goal->best == 0 ? UNREACHED
+                               : is_left_out(SEARCH_DISTANCES)
+                                   ? 1
+                                   : goal->best + (shared->wants_ties && goal->holder));
+}
+
+void goals_note(uint32_t label, uint64_t distance)
+{
+    struct goal *goal = &shared->goals[label];
+    if (goal->run_number != shared->run_number + 1) {
+        goal->run_number = shared->run_number + 1;
+        shared->touched.items[__atomic_fetch_add(&shared->touched.count, 1, __ATOMIC_RELAXED) % MOST_LABELS] =
+            label;
+    } else if (goal->distance <= distance) {
+        return;
+    }
+    goal->distance = distance > 0 && is_left_out(SEARCH_DISTANCES) && distance < FAR ? 1 : distance;
+    if (!(shared->labels[label].flags & __FINECOV_COMPARES_BYTES) || distance == 0 ||
+        is_left_out(SEARCH_DISTANCES))
+        return;
+    if (label == shared->compared_label)
+        shared->compared = *compare_latest();
+    if (distance < goal->best || goal->best == 0)
+        pool_add_compared(compare_latest());
+}
+
+static void set_holder(uint32_t label, struct input *holder)
+{
+    struct goal *goals = shared->goals, *goal = &goals[label];
+    struct input *former = goal->holder;
+    if (former) {
+        *(goal->previous_held == NO_LABEL ? &former->first_held : &goals[goal->previous_held].next_held) =
+            goal->next_held;
+        if (goal->next_held != NO_LABEL)
+            goals[goal->next_held].previous_held = goal->previous_held;
+    }
+    goal->holder = holder;
+    if (holder) {
+        holder->references++;
+        goal->previous_held = NO_LABEL;
+        goal->next_held = holder->first_held;
+        if (holder->first_held != NO_LABEL)
+            goals[holder->first_held].previous_held = label;
+        holder->first_held = label;
+    }
+    pool_release(former);
+    shared->holder_changes++;
+}
+
+static void make_true(uint32_t label)
+{
+    shared->control.true_count += !shared->goals[label].is_true;
+    shared->control.open_count -= shared->goals[label].holder != NULL;
+    shared->goals[label].is_true = true;
+    set_holder(label, NULL);
+    set_threshold(label);
+    gates_update(label);
+}
+
+static double price_of(uint64_t cost_ns, size_t size)
+{
+    return (double)(cost_ns + 1000) * (double)(size + 64);
+}
+
+/* An input that has been probed gives way only to a much cheaper one. */
+static bool is_better(const struct goal *goal, const struct run *run)
+{
+    const struct input *holder = goal->holder;
+    if (goal->best == 0 || goal->distance != goal->best || !holder)
+        return goal->best == 0 || goal->distance < goal->best;
+    return price_of(run->cost_ns, run->size) * (holder->is_probed ? 3 : 1.5) <
+           price_of(holder->cost_ns, holder->size);
+}
+
+/* `copy` is made when the first label needs it. */
+static void hold(uint32_t label, const struct run *run, struct input **copy)
+{
+    struct goal *goal = &shared->goals[label];
+    bool has_no_bounds = role_of(label) <= __FINECOV_FREED && goal->distance >= FAR;
+    if (!has_no_bounds && !*copy)
+        *copy = pool_copy(run);
+    if (goal->best == 0 || goal->distance < goal->last_progress - goal->last_progress / 4) {
+        goal->last_progress = goal->distance;
+        goal->spent_s /= 2;
+    }
+    goal->best = goal->distance;
+    if (has_no_bounds || !*copy)
+        return;
+    if (!goal->holder) {
+        shared->open.items[shared->open.count++ % MOST_LABELS] = label;
+        shared->control.open_count++;
+    }
+    set_holder(label, *copy);
+}
+
+/* Only a fault counts from a run that crashes. Any other label is left for an input that the fuzzer can use.
+ */
+static bool judge_crash(uint32_t label, const struct run *run)
+{
+    bool is_fault = role_of(label) == __FINECOV_FAULT || role_of(label) == __FINECOV_OVERFLOW;
+    if (is_fault)
+        make_true(label);
+    return shared->goals[label].crash_counts[0]++ == 0 && (is_fault || run->outcome == OUTCOME_CRASHED);
+}
+
+static uint32_t touched_count(void)
+{
+    return shared->touched.count < MOST_LABELS ? shared->touched.count : MOST_LABELS;
+}
+
+void goals_forget(void)
+{
+    for (uint32_t i = 0; i < touched_count(); i++)
+        set_threshold(shared->touched.items[i]);
+    shared->touched.count = 0;
+    shared->run_number++;
+}
+
+struct verdict goals_judge(const struct run *run)
+{
+    struct verdict verdict = {0};
+    struct input *copy = NULL;
+    bool has_ended = run->outcome == OUTCOME_COMPLETED || run->outcome == OUTCOME_EXITED,
+         has_crashed = run->outcome == OUTCOME_FAULTED || run->outcome == OUTCOME_CRASHED;
+    for (uint32_t i = 0; i < touched_count(); i++) {
+        uint32_t label = shared->touched.items[i];
+        const struct goal *goal = &shared->goals[label];
+        if (goal->is_true)
+            continue;
+        verdict.covers |= goal->distance == 0;
+        if (goal->distance == 0 && has_crashed)
+            verdict.is_new_crash |= judge_crash(label, run);
+        else if (goal->distance == 0 && has_ended)
+            make_true(label);
+        else if (has_ended && is_better(goal, run))
+            hold(label, run, &copy);
+    }
+    if (run->outcome == OUTCOME_FAULTED && !run->is_unconfirmed && !shared->goals[run->label].is_true)
+        make_true(run->label);
+    /* While there is little else, even a seed that crashes is something to start from. */
+    if (has_ended ? verdict.covers || run->is_known
+                  : has_crashed && run->is_known && shared->base_count < 16) {
+        copy = copy ? copy : pool_copy(run);
+        pool_add_base(copy);
+    }
+    pool_release(copy);
+    goals_forget();
+    return verdict;
+}
+
+uint64_t goals_distance(uint32_t label)
+{
+    const struct goal *goal = &shared->goals[label];
+    return goal->run_number == shared->run_number ? goal->distance : UNREACHED;
+}
+
+bool goals_is_open(uint32_t label)
+{
+    const struct goal *goal = &shared->goals[label];
+    return goal->holder && goal->crash_counts[0] < MOST_CRASHES;
+}
+
+void goals_watch(uint32_t label)
+{
+    struct goal *goal = &shared->goals[label];
+    if (goal->is_watched)
+        return;
+    goal->is_watched = true;
+    shared->watched.items[shared->watched.count++ % MOST_LABELS] = label;
+    shared->sites[shared->site_of[label]].watched_count++;
+    set_threshold(label);
+    gates_update(label);
+}
+
+void goals_unwatch(uint32_t label)
+{
+    struct goal *goal = &shared->goals[label];
+    shared->sites[shared->site_of[label]].watched_count -= goal->is_watched;
+    goal->is_watched = false;
+    set_threshold(label);
+}
+
+void goals_unwatch_all(void)
+{
+    for (uint32_t i = 0; i < shared->watched.count && i < MOST_LABELS; i++)
+        goals_unwatch(shared->watched.items[i]);
+    shared->watched.count = 0;
+}
+
+void goals_want_ties(bool wants_ties)
+{
+    if (shared->wants_ties == wants_ties)
+        return;
+    shared->wants_ties = wants_ties;
+    for (uint32_t i = 0; i < shared->open.count; i++)
+        set_threshold(shared->open.items[i]);
+}

@@ -1,0 +1,232 @@
+/* The process that has initialised the harness forks a worker, and forks another whenever that dies. A run
+ * that faults or takes too long is left by a jump, and the worker's memory is put back as it was before. That
+ * is right only if the kernel knows nothing of what has happened since, so a worker that has made a system
+ * call ends instead. */
+#include "run_harness.h"
+
+#include "calls.h"
+#include "engine.h"
+#include "run.h"
+#include "snapshot.h"
+#include "units.h"
+#include "usage.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { TICK_NS = 2000000, TICKS_BETWEEN_CHECKS = 16, RUNS_BETWEEN_CHECKS = 32 };
+
+/* A worker that has grown by this much makes way for a new one. A single run may take more. */
+enum { MOST_GROWTH_MIB = 192, MOST_RUN_MIB = 2048, MOST_NEW_DESCRIPTORS = 128 };
+
+/* What a run has damaged without a fault lasts no longer than its worker. Both starting one and taking a
+ * snapshot take at most one part in so many of the time. */
+enum { LEAST_LIFE_MS = 3000, STARTING_SHARE = 200, SNAPSHOT_SHARE = 30 };
+
+/* An overflow on the stack runs into this, and not into the frames above. */
+enum { STACK_GAP_BYTES = 64 << 10 };
+
+struct worker {
+    harness_function *harness;
+    jmp_buf after_run;
+    volatile bool is_running;
+    volatile uint64_t ticks, run_start_tick, run_ticks;
+    uint64_t completed_runs, checked_tick, unchecked_runs;
+    uint64_t end_ns, next_snapshot_ns;
+    bool can_fork, sees_calls, has_snapshot;
+    struct usage first_usage;
+};
+
+/* Outside the snapshot. */
+static struct worker *const worker = (struct worker *)((char *)HEAP_SPARE(1) + (1 << 20));
+
+static _Thread_local bool is_worker_thread __attribute__((tls_model("initial-exec")));
+
+static void leave(void)
+{
+    if (!is_worker_thread || !worker->is_running || !worker->has_snapshot || calls_stop_watching())
+        return;
+    worker->is_running = false;
+    _longjmp(worker->after_run, 1);
+}
+
+static void end_at_exit(void)
+{
+    if (worker->is_running && run_is_in_charge())
+        run_end(OUTCOME_EXITED);
+}
+
+/* Ticks are counted, and not time, so that a worker that has to wait for a core loses no run. */
+static void count_tick(int number)
+{
+    (void)number;
+    uint64_t ticks = ++worker->ticks - worker->run_start_tick;
+    if (!worker->is_running)
+        return;
+    int cause = errno;
+    bool was_watching = calls_pause();
+    bool is_over =
+        ticks > worker->run_ticks || (ticks % TICKS_BETWEEN_CHECKS == 0 &&
+                                      usage_read().own_mib > worker->first_usage.own_mib + MOST_RUN_MIB);
+    calls_resume(was_watching);
+    errno = cause;
+    if (is_over)
+        run_end(OUTCOME_SLOW);
+}
+
+/* A signal that programs seldom use, and for this thread alone. */
+static void start_ticks(void)
+{
+    int number = SIGRTMAX - 3, timer = 0;
+    sigaction(number,
+              &(struct sigaction){.sa_handler = count_tick, .sa_flags = SA_RESTART | SA_NODEFER | SA_ONSTACK},
+              NULL);
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, number);
+    sigprocmask(SIG_UNBLOCK, &signals, NULL);
+    struct sigevent event = {
+        .sigev_notify = SIGEV_THREAD_ID, .sigev_signo = number, ._sigev_un._tid = getpid()};
+    syscall(SYS_timer_create, CLOCK_MONOTONIC, &event, &timer);
+    syscall(SYS_timer_settime, timer, 0, &(struct itimerspec){{0, TICK_NS}, {0, TICK_NS}}, NULL);
+}
+
+static __attribute__((noinline)) int call_harness(const uint8_t *data, size_t size)
+{
+    char gap[STACK_GAP_BYTES];
+    int result = worker->harness(data, size);
+    __asm__ volatile("" : : "r"(gap) : "memory");
+    return result;
+}
+
+/* The block has exactly the input's size. */
+static void run_input(void)
+{
+    size_t size = shared->run.size;
+    uint64_t limit_ns = shared->run.limit_ns;
+    if (worker->completed_runs == 0)
+        limit_ns +=
+            shared->first_run_ns > 0 ? 2 * shared->first_run_ns : SEARCH_FIRST_RUN_MS * UINT64_C(1000000);
+    uint8_t *data = malloc(size);
+    memcpy(data, shared->run.bytes, size);
+    worker->run_ticks = limit_ns / TICK_NS + 1;
+    worker->run_start_tick = worker->ticks;
+    worker->is_running = true;
+    calls_resume(worker->has_snapshot);
+    int result = call_harness(data, size);
+    worker->is_running = false;
+    bool has_called = !worker->has_snapshot || calls_stop_watching();
+    /* A child of the program's may come back here too. */
+    if (has_called && !run_is_in_charge())
+        _exit(0);
+    worker->has_snapshot = !has_called;
+    worker->unchecked_runs += has_called;
+    free(data);
+    heap_end_run();
+    run_set_outcome(result == -1 ? OUTCOME_REJECTED : OUTCOME_COMPLETED);
+    worker->completed_runs++;
+}
+
+static bool is_worn_out(void)
+{
+    if (worker->ticks - worker->checked_tick < TICKS_BETWEEN_CHECKS &&
+        worker->unchecked_runs < RUNS_BETWEEN_CHECKS)
+        return false;
+    bool checks_memory = worker->ticks - worker->checked_tick >= TICKS_BETWEEN_CHECKS;
+    worker->unchecked_runs = 0;
+    if (usage_free_descriptor() > worker->first_usage.free_descriptor + MOST_NEW_DESCRIPTORS)
+        return true;
+    if (!checks_memory)
+        return false;
+    worker->checked_tick = worker->ticks;
+    return usage_read().own_mib > worker->first_usage.own_mib + MOST_GROWTH_MIB ||
+           (worker->can_fork && shared->now_ns > worker->end_ns);
+}
+
+/* A harness that sets things up when it first needs them has done most of that after a few hundred runs. */
+static void renew_snapshot(void)
+{
+    bool is_due =
+        worker->has_snapshot ? worker->completed_runs == 256 : shared->now_ns >= worker->next_snapshot_ns;
+    if (!is_due || worker->completed_runs == 0 || !worker->sees_calls)
+        return;
+    uint64_t start_ns = clock_ns();
+    worker->has_snapshot = snapshot_take();
+    worker->completed_runs++;
+    worker->next_snapshot_ns = engine_now_ns() + (shared->now_ns - start_ns) * SNAPSHOT_SHARE;
+}
+
+static void note_first_run(uint64_t start_ns)
+{
+    uint64_t now_ns = clock_ns();
+    shared->first_run_ns = shared->first_run_ns > 0 ? shared->first_run_ns : now_ns - start_ns;
+    worker->end_ns = now_ns + (now_ns - start_ns) * STARTING_SHARE + LEAST_LIFE_MS * UINT64_C(1000000);
+    worker->first_usage = usage_read();
+}
+
+static _Noreturn void work(void)
+{
+    shared->control.processes++;
+    is_worker_thread = true;
+    worker->first_usage = usage_read();
+    run_take_charge(leave);
+    atexit(end_at_exit);
+    start_ticks();
+    worker->sees_calls = !is_left_out(SEARCH_RECOVERY) && calls_prepare();
+    if (_setjmp(worker->after_run) != 0)
+        snapshot_restore();
+    for (;;) {
+        if (worker->completed_runs > 0 && is_worn_out())
+            _exit(0);
+        engine_next();
+        uint64_t start_ns = worker->completed_runs == 0 ? clock_ns() : 0;
+        renew_snapshot();
+        run_input();
+        if (worker->completed_runs == 1)
+            note_first_run(start_ns);
+    }
+}
+
+/* A fork would lose the threads that the harness has started. finecov search starts such a program anew. */
+void __finecov_search(harness_function *harness)
+{
+    if (units_use() != USE_ENGINE)
+        return;
+    shared->control.is_harness = true;
+    *worker = (struct worker){.harness = harness, .can_fork = usage_read().thread_count == 1};
+    engine_prepare();
+    if (!worker->can_fork)
+        work();
+    struct sigaction harness_action;
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &harness_action);
+    while (!shared->control.is_in_engine) {
+        pid_t child = fork();
+        if (child == 0) {
+            setpgid(0, 0);
+            run_follow_parent();
+            sigaction(SIGCHLD, &harness_action, NULL);
+            work();
+        }
+        int status = 0;
+        while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
+        }
+        if (child < 0) {
+            poll(NULL, 0, 100);
+            continue;
+        }
+        kill(-child, SIGKILL);
+        run_note_status(status, OUTCOME_EXITED);
+    }
+    _exit(0);
+}
+
+void __finecov_end_run(void)
+{
+    heap_end_run();
+}

@@ -1,0 +1,180 @@
+/* The engine's state, in the memory file of control.h. It lies at one address in every process, so it may
+ * hold pointers to itself. It starts as zeroes, and only the pages that are used take memory. Labels and
+ * sites are numbered across all units. */
+#ifndef FINECOV_RUNTIME_SHARED_H
+#define FINECOV_RUNTIME_SHARED_H
+
+#include "compare.h"
+#include "control.h"
+#include "heap.h"
+
+#include <setjmp.h>
+
+/* The counts are powers of two: lists that the program's threads append to wrap around, and never overflow.
+ */
+enum {
+    MOST_LABELS = 1 << 22,
+    MOST_SITES = 1 << 21,
+    MOST_UNITS = 1 << 14,
+    MOST_BASES = 1 << 16,
+    MOST_FOUND_TOKENS = 1024,
+    MOST_TOKENS = SEARCH_MOST_TOKENS + MOST_FOUND_TOKENS,
+    MOST_SIGNATURES = 1 << 12,
+    MOST_MOVING_BYTES = 8,
+    CONTROLS_BYTES = 128 << 20,
+    POOL_BYTES = 192 << 20,
+    POOL_CLASS_COUNT = 26,
+    ENGINE_STACK_BYTES = 256 << 10
+};
+
+#define NO_LABEL UINT32_MAX
+#define UNREACHED UINT64_MAX
+
+enum outcome {
+    OUTCOME_NONE,
+    OUTCOME_COMPLETED,
+    OUTCOME_REJECTED, /* the harness has asked that the input not be kept */
+    OUTCOME_EXITED,   /* a harness has called exit */
+    OUTCOME_FAULTED,  /* at a memory label */
+    OUTCOME_CRASHED,
+    OUTCOME_SLOW /* it has taken too much time or memory */
+};
+
+/* The run that the engine has asked for. */
+struct run {
+    const uint8_t *bytes;
+    size_t size;
+    uint64_t limit_ns;
+    bool is_pending; /* until it has been judged */
+    bool is_known;   /* the corpus has it */
+
+    volatile enum outcome outcome;
+    uint32_t label; /* of a fault */
+    bool is_unconfirmed;
+    uint64_t signature; /* of a crash */
+    uint64_t cost_ns;
+};
+
+struct input {
+    uint32_t size, references;
+    uint32_t first_held; /* label, or NO_LABEL */
+    uint8_t class;
+    bool is_probed, is_saved;
+    uint64_t cost_ns;
+    struct input *next; /* among the free ones */
+    uint8_t bytes[];
+};
+
+/* A label, as the search sees it. */
+struct goal {
+    uint64_t best;     /* the least distance so far; 0 until it is reached */
+    uint64_t distance; /* in the run that `run_number` names */
+    uint64_t run_number;
+    uint64_t last_progress; /* the distance when it last fell by much */
+    struct input *holder;
+    uint32_t next_held, previous_held;
+    float spent_s;
+    uint32_t crash_counts[2]; /* runs that made it true and crashed: confirmed, and not */
+    uint32_t moving_count;    /* how many bytes were seen to move its distance */
+    uint32_t moving_bytes[MOST_MOVING_BYTES];
+    bool is_true, is_watched;
+};
+
+struct site {
+    uint64_t *thresholds, *gates;
+    int *visits_left;
+    uint32_t first_label, label_count;
+    uint32_t watched_count;
+    uint8_t gate_count;
+    bool is_resting;
+};
+
+struct known_unit {
+    uint64_t name_hash;
+    uint32_t first_label, first_site;
+    size_t controls_offset;
+};
+
+struct token {
+    uint8_t size, bytes[SEARCH_MOST_TOKEN_BYTES];
+};
+
+struct label_list {
+    uint32_t count, items[MOST_LABELS];
+};
+
+struct shared {
+    struct search_control control;
+
+    /* engine.c */
+    struct run run;
+    uint64_t run_number, now_ns, started_ns, patient_ns, random;
+    jmp_buf engine_context;
+    bool has_context;   /* from this start of the program, and so with the same addresses of code */
+    struct input *base; /* of the inputs that are being run */
+    struct {
+        uint64_t signature;
+        uint32_t count;
+    } crashes[MOST_SIGNATURES];
+
+    /* gates.c */
+    uint32_t unit_count, site_count, resting_count;
+    size_t controls_used;
+    bool is_thorough;
+    struct known_unit units[MOST_UNITS];
+    struct site sites[MOST_SITES];
+    uint32_t resting[MOST_SITES], site_of[MOST_LABELS];
+    struct __finecov_label labels[MOST_LABELS];
+
+    /* goals.c */
+    bool wants_ties;
+    uint64_t holder_changes;
+    uint32_t compared_label;
+    struct compared compared; /* at the closest visit of that label */
+    struct label_list touched, open, watched;
+    struct goal goals[MOST_LABELS];
+
+    /* pool.c */
+    size_t pool_used, largest_seed;
+    struct input *free_inputs[POOL_CLASS_COUNT];
+    uint32_t base_count, token_count, given_token_count;
+    struct input *bases[MOST_BASES];
+    struct token tokens[MOST_TOKENS];
+
+    /* exchange.c */
+    uint64_t inbox_read, find_count, saved_changes, next_saving_ns;
+
+    /* run_harness.c: what the first run took that was the first of its worker, and ended */
+    uint64_t first_run_ns;
+
+    /* schedule.c */
+    uint64_t probing_ns, thorough_ns, tying_ns;
+
+    _Alignas(4096) uint8_t controls[CONTROLS_BYTES];
+    uint8_t pool[POOL_BYTES];
+    uint8_t candidate[SEARCH_MOST_INPUT_BYTES], current[SEARCH_MOST_INPUT_BYTES];
+    uint8_t engine_stack[ENGINE_STACK_BYTES];
+};
+
+/* Far from the heap, so that no overflow of a block gets here. */
+static struct shared *const shared = (struct shared *)(HEAP_START + HEAP_BYTES + (UINT64_C(1) << 36));
+
+/* Maps the file. Ends the program with a message if it cannot. */
+void shared_attach(void);
+
+/* Below `bound`, which is not 0. */
+static inline uint32_t random_below(uint64_t bound)
+{
+    shared->random += UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t mixed = (shared->random ^ shared->random >> 32) * UINT64_C(0xd6e8feb86659fd93);
+    return (uint32_t)(((mixed ^ mixed >> 32) & UINT32_MAX) * bound >> 32);
+}
+
+static inline bool is_left_out(enum search_part part)
+{
+    return shared->control.settings.left_out & part;
+}
+
+uint64_t clock_ns(void);
+
+#endif

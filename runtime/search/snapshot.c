@@ -1,0 +1,89 @@
+#include "snapshot.h"
+
+#include "control.h"
+#include "heap.h"
+#include "units.h"
+#include "usage.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_BYTES = 16 << 20, MOST_RANGES = 1 << 16, MOST_MAP_BYTES = 1 << 20, MOST_JOINED_GAP = 256 };
+
+struct range {
+    uintptr_t start, end;
+};
+
+struct snapshot {
+    size_t count, size;
+    bool is_impossible;
+    struct range ranges[MOST_RANGES];
+    char bytes[MOST_BYTES], maps[MOST_MAP_BYTES];
+};
+
+static struct snapshot *const snapshot = HEAP_SPARE(2);
+
+static void add_range(uintptr_t start, uintptr_t end)
+{
+    struct range *last = snapshot->count > 0 ? &snapshot->ranges[snapshot->count - 1] : NULL;
+    if (last && start - last->end <= MOST_JOINED_GAP)
+        last->end = end;
+    else if (snapshot->count < MOST_RANGES)
+        snapshot->ranges[snapshot->count++] = (struct range){start, end};
+    else
+        snapshot->is_impossible = true;
+}
+
+static void leave_out(uintptr_t start, uintptr_t end)
+{
+    for (size_t i = 0; i < snapshot->count && snapshot->count < MOST_RANGES; i++) {
+        struct range *range = &snapshot->ranges[i];
+        if (range->start <= start && end <= range->end) {
+            snapshot->ranges[snapshot->count++] = (struct range){end, range->end};
+            range->end = start;
+            return;
+        }
+    }
+}
+
+/* A line is like "5600-5800 rw-p 00000000 00:00 0 NAME". */
+static void add_mapping(char *line)
+{
+    uintptr_t start = strtoul(line, &line, 16), end = strtoul(line + 1, &line, 16);
+    if (line[2] != 'w' || heap_has(start) || strstr(line, "[stack]") ||
+        strstr(line, "/memfd:" SEARCH_STATE_NAME))
+        return;
+    snapshot->is_impossible |= line[1] != 'r' || line[4] != 'p';
+    add_range(start, end);
+}
+
+bool snapshot_take(void)
+{
+    snapshot->count = snapshot->size = 0;
+    size_t length = usage_read_file("/proc/self/maps", snapshot->maps, sizeof snapshot->maps);
+    snapshot->is_impossible =
+        length == 0 || length + 1 == sizeof snapshot->maps || usage_read().thread_count != 1;
+    for (char *rest = snapshot->maps; *rest && !snapshot->is_impossible && strchr(rest, '\n');)
+        add_mapping(strsep(&rest, "\n"));
+    if (snapshot->is_impossible)
+        return false;
+    units_list_records(leave_out);
+    heap_list_used(add_range);
+    for (const struct range *range = snapshot->ranges; range < snapshot->ranges + snapshot->count; range++)
+        snapshot->size += range->end - range->start;
+    if (snapshot->is_impossible || snapshot->size > MOST_BYTES)
+        return false;
+    char *copy = snapshot->bytes;
+    for (const struct range *range = snapshot->ranges; range < snapshot->ranges + snapshot->count; range++)
+        copy = mempcpy(copy, (const void *)range->start, range->end - range->start);
+    return true;
+}
+
+void snapshot_restore(void)
+{
+    const char *copy = snapshot->bytes;
+    for (const struct range *range = snapshot->ranges; range < snapshot->ranges + snapshot->count; range++) {
+        memcpy((void *)range->start, copy, range->end - range->start);
+        copy += range->end - range->start;
+    }
+}

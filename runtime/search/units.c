@@ -1,0 +1,141 @@
+#include "units.h"
+
+#include "access.h"
+#include "compare.h"
+#include "gates.h"
+#include "goals.h"
+#include "stop.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static enum use use;
+static struct __finecov_unit *units;
+
+static bool is_set(const char *name)
+{
+    const char *value = getenv(name);
+    return value && value[0];
+}
+
+/* A search build that this one starts is not searched. */
+static void find_use(void)
+{
+    use = is_set("FINECOV_RECORD") || is_set(SEARCH_REPORT_VARIABLE) ? USE_TRACING : USE_PLAIN;
+    if (is_set(SEARCH_VARIABLE)) {
+        shared_attach();
+        unsetenv(SEARCH_VARIABLE);
+        use = USE_ENGINE;
+    } else if (is_set(SEARCH_REPORT_VARIABLE)) {
+        stop_report_to(getenv(SEARCH_REPORT_VARIABLE));
+    }
+}
+
+enum use units_use(void)
+{
+    if (use == USE_UNKNOWN)
+        find_use();
+    return use;
+}
+
+/* runtime/measure.c has a count for each site, and then a byte for each label. */
+static uint64_t *record_of(const struct __finecov_unit *unit)
+{
+    return *(uint64_t *const *)unit->record;
+}
+
+void units_record_hit(const struct __finecov_unit *unit, unsigned label)
+{
+    ((unsigned char *)(record_of(unit) + unit->site_count))[label] = 1;
+}
+
+void units_list_records(void (*show)(uintptr_t start, uintptr_t end))
+{
+    for (const struct __finecov_unit *unit = units; unit; unit = unit->next)
+        show((uintptr_t)record_of(unit), (uintptr_t)(record_of(unit) + unit->site_count) + unit->label_count);
+}
+
+/* All gates open, and each visit is the last that a site has left. A label is noted when it is true. */
+static void trace_everything(const struct __finecov_unit *unit)
+{
+    uint64_t *thresholds = unit->controls;
+    for (size_t i = 0; i < unit->label_count; i++)
+        thresholds[i] = unit->labels[i].role <= __FINECOV_FREED ? INT64_MAX : 1;
+    memset(thresholds + unit->label_count, 0xff, unit->gate_count * sizeof *thresholds);
+}
+
+static void add(struct __finecov_unit *unit)
+{
+    int cause = errno;
+    if (units_use() == USE_ENGINE)
+        gates_add_unit(unit);
+    else if (use == USE_TRACING)
+        trace_everything(unit);
+    unit->next = units;
+    units = unit;
+    errno = cause;
+}
+
+static void remove_unit(struct __finecov_unit *unit)
+{
+    for (struct __finecov_unit **link = &units; *link; link = &(*link)->next) {
+        if (*link == unit) {
+            *link = unit->next;
+            break;
+        }
+    }
+    stop_note_visit(NULL, 0);
+}
+
+static void trace_visit(const struct __finecov_unit *unit, unsigned site, bool counts)
+{
+    record_of(unit)[site] += counts;
+    stop_note_visit(unit, site);
+}
+
+static void visit(struct __finecov_unit *unit, unsigned site, int is_first_gate)
+{
+    if (use == USE_ENGINE) {
+        gates_rest((uint32_t)(unit->first_site + site));
+        return;
+    }
+    ((int *)((uint64_t *)unit->controls + unit->label_count + unit->gate_count))[site] = 0;
+    trace_visit(unit, site, is_first_gate);
+}
+
+static void note(struct __finecov_unit *unit, unsigned label, unsigned long distance)
+{
+    if (use != USE_ENGINE) {
+        units_record_hit(unit, label);
+        return;
+    }
+    ((uint64_t *)unit->controls)[label] = distance;
+    goals_note((uint32_t)(unit->first_label + label), distance);
+}
+
+/* The threshold of a memory label is for the room, which is one less than the distance. */
+static void note_room(struct __finecov_unit *unit, unsigned label, uint64_t room)
+{
+    uint64_t *threshold = (uint64_t *)unit->controls + label;
+    if (room < *threshold) {
+        *threshold = room;
+        goals_note((uint32_t)(unit->first_label + label), room + 1);
+    }
+}
+
+static void check_access(struct __finecov_unit *unit, unsigned site, unsigned label, unsigned long address,
+                         unsigned long size, unsigned long origin, unsigned long end)
+{
+    if (use == USE_TRACING)
+        trace_visit(unit, site, true);
+    struct room room =
+        access_check((struct bad_access){unit, site, label, .size = size}, address, origin, end);
+    if (use == USE_ENGINE) {
+        note_room(unit, label, room.after);
+        note_room(unit, label + 1, room.before);
+    }
+}
+
+__attribute__((visibility("default"))) const struct __finecov_runtime __finecov_runtime = {
+    SEARCH_MARK, add, remove_unit, visit, note, check_access, compare_bytes};
