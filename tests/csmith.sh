@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Promises 1 and 5 on random programs: Csmith's checksum is the same with every criterion on, and no label that was
-# called infeasible is covered.
+# called infeasible is covered. In a search build, the labels at distance 0 are those that the measuring build covers.
 # `tests/csmith.sh same_checksums FIRST COUNT` checks COUNT programs that end, starting at that seed.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -14,17 +14,29 @@ make_reference() {
     timeout 0.5 ./plain >expected
 }
 
+# same_distances SEED COMPILER: after the measuring build has run.
+same_distances() {
+    local covered
+    covered=$(checked_labels)
+    FINECOV_MODE=search FINECOV_CC=$2 finecov-cc -w -isystem /usr/include/csmith program.c -o labelled
+    run_checked sh -c 'timeout 60 ./labelled >actual'
+    same "$(<expected)" "$(<actual)" "seed $1, $2, search"
+    same "$covered" "$(checked_labels)" "seed $1, $2, labels at distance 0"
+}
+
 same_checksums() {
-    local seed=$1 checked=0 modes=(guide measure) turn mode run
+    local seed=$1 checked=0 modes=(guide measure) builds=("gcc -O0" "gcc -O2" "clang -O2" "clang -O0") turn mode run
     while ((checked < $2)); do
         if make_reference "$seed"; then
             turn=$seed
-            for build in "gcc -O0" "gcc -O2" "clang -O2" "clang -O0"; do
+            for build in "${builds[@]}"; do
                 mode=${modes[turn++ % 2]}
                 FINECOV_MODE=$mode FINECOV_CC=$build finecov-cc -w -isystem /usr/include/csmith program.c -o labelled
                 [[ $mode == guide ]] && run=() || run=(run_checked)
                 "${run[@]}" sh -c 'timeout 60 ./labelled >actual'
                 same "$(<expected)" "$(<actual)" "seed $seed, $build"
+                [[ $mode == guide || $build == "${builds[seed / 2 % 2 * 2]}" || $build == "${builds[seed / 2 % 2 * 2 + 1]}" ]] ||
+                    same_distances "$seed" "$build"
             done
             contains checksum expected
             lacks rejected-function log

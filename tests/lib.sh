@@ -79,6 +79,11 @@ run_checked() {
     finecov cover -o checked.db -- "$@" >checked.out || fail "measuring $*"
 }
 
+# The ids of the labels that the last run_checked covered. Only a search build has those of memory.
+checked_labels() {
+    finecov report --json checked.db | jq -r '.labels[] | select(.status == "covered" and .criterion != "memory") | .id' | sort
+}
+
 # run_tests [FUNCTION [ARGUMENTS]]: that one, or else every test of the script.
 run_tests() {
     if (($# == 0)); then

@@ -2,7 +2,8 @@
 # Promise 1: each program in semantics/ behaves the same with every criterion on. Line 1 of a program states its
 # property; `flags:` go after the source file, `only:` names a compiler, and `slow:` names levels that only
 # clang-19 builds, since they take the others too long. semantics/counts.txt pins the labels.
-# Measuring builds also test promise 5. ONLY_LEVEL=-O0 runs just that part.
+# Measuring builds also test promise 5. In a search build, a label must have distance 0 exactly when the measuring
+# build covers it; EVERY_SEARCH=1 tests that at every level. ONLY_LEVEL=-O0 runs just that part.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/lib.sh"
 
@@ -16,7 +17,7 @@ directive() {
 behaviour() {
     local status=0
     FINECOV_PRUNE=check finecov-cc "$@" -o program 2>&1 || fail "finecov-cc $* failed in mode $FINECOV_MODE"
-    if [[ $FINECOV_MODE == measure ]]; then
+    if [[ $FINECOV_MODE == measure || $FINECOV_MODE == search ]]; then
         run_checked sh -c './program >output 2>&1; echo "status $?" >>output'
         cat output
     else
@@ -30,6 +31,17 @@ counts() {
     lacks rejected-function log
     jq -r '"\(.labels + .infeasible)/\([.skipped[]] | add // 0)"' log | sort -u
     rm log
+}
+
+# same_distances EXPECTED WHAT ARGUMENTS...: after the measuring build has run.
+same_distances() {
+    local covered actual
+    covered=$(checked_labels)
+    actual=$(FINECOV_MODE=search FINECOV_LOG=search.log behaviour "${@:3}")
+    same "$1" "$actual" "$2, search"
+    same "$(<output)" "$(./program 2>&1 && echo "status 0")" "$2, search, with its labels off"
+    same "$covered" "$(checked_labels)" "$2, labels at distance 0"
+    lacks rejected-function search.log
 }
 
 same_program() {
@@ -55,6 +67,9 @@ same_program() {
                 actual=$(FINECOV_MODE=$mode FINECOV_LOG=log behaviour "${options[@]}" "$source" "${flags[@]}")
                 same "$expected" "$actual" "$name, $compiler $level, $mode"
             done
+            if [[ ${EVERY_SEARCH:-} || $compiler$level == gcc-O2 || $compiler$level == clang-O0 ]]; then
+                same_distances "$expected" "$name, $compiler $level" "${options[@]}" "$source" "${flags[@]}"
+            fi
             actual=$(counts)
             [[ $compiler == clang-19 || $level != -O0 ]] || found+=" $actual"
         done

@@ -11,6 +11,6 @@ struct room {
 
 /* Does not return from a fault. `access` has its unit, its site, its size and the first of its labels. The
  * rest is as for `access` in unit.h. */
-struct room access_check(struct bad_access access, uintptr_t address, uintptr_t origin, uintptr_t end);
+struct room access_check(struct bad_access *access, uintptr_t address, uintptr_t origin, uintptr_t end);
 
 #endif

@@ -7,11 +7,12 @@
 
 #include <ucontext.h>
 
-/* A changed input may take this many times as long as its base, and this long in any case. */
-enum { MOST_SLOWDOWN = 8, LEAST_LIMIT_NS = 4000000 };
+/* A changed input may take this many times as long as its base, and a little more. */
+enum { MOST_SLOWDOWN = 8, EXTRA_NS = 500000 };
 
-/* One part in so many of the time may go to runs that are given the whole time limit after all. */
-enum { PATIENCE_FOR_NEW_LABELS = 10, PATIENCE_FOR_HANGS = 100 };
+/* One that takes longer may get a second try with more time, and then a last with the whole limit. One part
+ * in so many of the time goes to each. A run that has made a label true comes first. */
+enum { SECOND_TRY_SLOWDOWN = 32, SECOND_TRY_SHARE = 20, NEW_HANG_SHARE = 40, ANY_HANG_SHARE = 200 };
 
 static jmp_buf runner_context;
 
@@ -72,6 +73,7 @@ static bool judge(struct run *run)
 static bool run_once(const uint8_t *bytes, size_t size, uint64_t limit_ns, bool is_known)
 {
     struct run *run = &shared->run;
+    limit_ns = limit_ns < whole_limit_ns() ? limit_ns : whole_limit_ns();
     *run = (struct run){bytes, size, limit_ns, .is_pending = true, .is_known = is_known};
     shared->control.executions++;
     shared->control.is_in_engine = false;
@@ -82,16 +84,23 @@ static bool run_once(const uint8_t *bytes, size_t size, uint64_t limit_ns, bool 
     return judge(run);
 }
 
+static bool can_afford(uint64_t spent_ns, unsigned share)
+{
+    return shared->run.outcome == OUTCOME_SLOW && shared->run.limit_ns < whole_limit_ns() &&
+           spent_ns * share <= shared->now_ns - shared->started_ns;
+}
+
 enum outcome engine_run(const uint8_t *bytes, size_t size)
 {
-    uint64_t limit_ns = LEAST_LIMIT_NS + MOST_SLOWDOWN * shared->base->cost_ns;
-    bool covers = run_once(bytes, size, limit_ns < whole_limit_ns() ? limit_ns : whole_limit_ns(), false);
-    if (shared->run.outcome == OUTCOME_SLOW && limit_ns < whole_limit_ns() &&
-        (shared->patient_ns + (covers ? 0 : whole_limit_ns() / 10)) *
-                (covers ? PATIENCE_FOR_NEW_LABELS : PATIENCE_FOR_HANGS) <=
-            shared->now_ns - shared->started_ns) {
+    uint64_t limit_ns = EXTRA_NS + MOST_SLOWDOWN * shared->base->cost_ns;
+    bool covers = run_once(bytes, size, limit_ns, false);
+    if (!can_afford(shared->second_tries_ns, covers ? SECOND_TRY_SHARE / 2 : SECOND_TRY_SHARE))
+        return shared->run.outcome;
+    covers = run_once(bytes, size, limit_ns * SECOND_TRY_SLOWDOWN, false);
+    shared->second_tries_ns += shared->run.cost_ns;
+    if (can_afford(shared->last_tries_ns + whole_limit_ns() / 4, covers ? NEW_HANG_SHARE : ANY_HANG_SHARE)) {
         run_once(bytes, size, whole_limit_ns(), false);
-        shared->patient_ns += shared->run.cost_ns;
+        shared->last_tries_ns += shared->run.cost_ns;
     }
     return shared->run.outcome;
 }

@@ -6,6 +6,8 @@
 /* A label that only crashing runs make true is left alone after this many of them. */
 enum { MOST_CRASHES = 64 };
 
+enum { QUICK_NS = 100000 };
+
 #define FAR (UINT64_C(1) << __FINECOV_FAR_SHIFT)
 
 static enum __finecov_role role_of(uint32_t label)
@@ -76,17 +78,25 @@ static void make_true(uint32_t label)
     gates_update(label);
 }
 
+static bool is_progress(const struct goal *goal)
+{
+    return goal->best == 0 || goal->distance < goal->last_progress - goal->last_progress / 4;
+}
+
 static double price_of(uint64_t cost_ns, size_t size)
 {
     return (double)(cost_ns + 1000) * (double)(size + 64);
 }
 
-/* An input that has been probed gives way only to a much cheaper one. */
+/* A much slower input must also be much closer, or each counter would draw the search to ever longer loops.
+ * Among equals, one that has been probed gives way only to a much cheaper one. */
 static bool is_better(const struct goal *goal, const struct run *run)
 {
     const struct input *holder = goal->holder;
-    if (goal->best == 0 || goal->distance != goal->best || !holder)
+    if (goal->best == 0 || goal->distance > goal->best || !holder)
         return goal->best == 0 || goal->distance < goal->best;
+    if (goal->distance < goal->best)
+        return run->cost_ns < 2 * goal->progress_cost_ns + QUICK_NS || is_progress(goal);
     return price_of(run->cost_ns, run->size) * (holder->is_probed ? 3 : 1.5) <
            price_of(holder->cost_ns, holder->size);
 }
@@ -98,7 +108,8 @@ static void hold(uint32_t label, const struct run *run, struct input **copy)
     bool has_no_bounds = role_of(label) <= __FINECOV_FREED && goal->distance >= FAR;
     if (!has_no_bounds && !*copy)
         *copy = pool_copy(run);
-    if (goal->best == 0 || goal->distance < goal->last_progress - goal->last_progress / 4) {
+    if (is_progress(goal)) {
+        goal->progress_cost_ns = run->cost_ns;
         goal->last_progress = goal->distance;
         goal->spent_s /= 2;
     }

@@ -108,7 +108,9 @@ __attribute__((__always_inline__)) static __inline__ void __finecov_note(unsigne
 
 /* Accesses to memory. */
 
-__attribute__((__noinline__, __cold__, __unused__)) static void
+/* Under clang it keeps the caller's registers, so that code with many checks need not save them. gcc ignores
+ * that. */
+__attribute__((__noinline__, __cold__, __unused__, __preserve_most__)) static void
 __finecov_near(unsigned site, unsigned label, unsigned long address, unsigned long size, unsigned long origin,
                unsigned long end)
 {

@@ -89,6 +89,11 @@ static void change_bytes(const struct probed *probed, uint64_t time_ns)
     }
 }
 
+uint64_t probe_cost_ns(const struct input *input)
+{
+    return input->cost_ns * (input->size < FIRST_BYTES ? input->size + LEAST_RUNS : FIRST_BYTES + LEAST_RUNS);
+}
+
 void probe_base(void)
 {
     struct probed probed;

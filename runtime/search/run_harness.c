@@ -20,7 +20,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { TICK_NS = 2000000, TICKS_BETWEEN_CHECKS = 16, RUNS_BETWEEN_CHECKS = 32 };
+enum { TICK_NS = 1000000, TICKS_BETWEEN_CHECKS = 32, RUNS_BETWEEN_CHECKS = 32 };
 
 /* A worker that has grown by this much makes way for a new one. A single run may take more. */
 enum { MOST_GROWTH_MIB = 192, MOST_RUN_MIB = 2048, MOST_NEW_DESCRIPTORS = 128 };
@@ -115,7 +115,7 @@ static void run_input(void)
             shared->first_run_ns > 0 ? 2 * shared->first_run_ns : SEARCH_FIRST_RUN_MS * UINT64_C(1000000);
     uint8_t *data = malloc(size);
     memcpy(data, shared->run.bytes, size);
-    worker->run_ticks = limit_ns / TICK_NS + 1;
+    worker->run_ticks = (limit_ns + TICK_NS - 1) / TICK_NS;
     worker->run_start_tick = worker->ticks;
     worker->is_running = true;
     calls_resume(worker->has_snapshot);

@@ -58,7 +58,8 @@ static void become_child(const char *path, const sigset_t *mask)
     run_take_charge(NULL);
 }
 
-/* After the constructors of all units, and before those of the program, which is linked after us. It returns only in a child. */
+/* After the constructors of all units, and before those of the program, which is linked after us. It returns
+ * only in a child. */
 __attribute__((constructor(101))) static void serve(void)
 {
     if (units_use() != USE_ENGINE || &__finecov_has_harness)

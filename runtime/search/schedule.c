@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { STEP_NS = 2000000, LEAST_RUNS = 8, MOST_RUNS = 512, CONTENDERS = 12 };
+enum { STEP_NS = 2000000, MOST_RUNS = 512, CONTENDERS = 12 };
 
 /* One part in so many of the time goes to each of these. */
 enum { PROBING_SHARE = 2, THOROUGH_SHARE = 4, TYING_SHARE = 16, UNAIMED_SHARE = 4 };
@@ -53,6 +53,12 @@ static uint32_t pick_label(void)
     return best;
 }
 
+static struct input *pick_base(void)
+{
+    struct input *one = pool_pick_base(), *other = pool_pick_base();
+    return one->cost_ns > STEP_NS / 16 && other->cost_ns < one->cost_ns ? other : one;
+}
+
 /* With a label, goes on from a result that is closer, and at times from one that is as close and no dearer.
  */
 static void mutate_base(uint32_t label)
@@ -64,10 +70,7 @@ static void mutate_base(uint32_t label)
     memcpy(shared->current, base->bytes, size);
     if (goal)
         goals_watch(label);
-    for (int count = 0;
-         count < MOST_RUNS &&
-         (shared->now_ns < end_ns || (count < LEAST_RUNS && shared->now_ns < end_ns + 8 * base->cost_ns));
-         count++) {
+    for (int count = 0; count < MOST_RUNS && shared->now_ns < end_ns; count++) {
         memcpy(shared->candidate, shared->current, size);
         size_t new_size = mutate(size, goal);
         if (engine_run(shared->candidate, new_size) != OUTCOME_COMPLETED || !goal)
@@ -112,8 +115,9 @@ void schedule_step(void)
     }
     uint64_t start_ns = shared->now_ns;
     uint32_t label = random_below(UNAIMED_SHARE) ? pick_label() : NO_LABEL;
-    engine_set_base(label == NO_LABEL ? pool_pick_base() : shared->goals[label].holder);
-    bool probes = !shared->base->is_probed && is_owed(shared->probing_ns, PROBING_SHARE) &&
+    engine_set_base(label == NO_LABEL ? pick_base() : shared->goals[label].holder);
+    bool probes = !shared->base->is_probed &&
+                  is_owed(shared->probing_ns + probe_cost_ns(shared->base), PROBING_SHARE) &&
                   !is_left_out(SEARCH_PROBING | SEARCH_DISTANCES);
     bool ties = !probes && is_owed(shared->tying_ns, TYING_SHARE),
          is_thorough = ties || (!probes && is_owed(shared->thorough_ns, THOROUGH_SHARE));

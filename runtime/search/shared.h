@@ -70,7 +70,8 @@ struct goal {
     uint64_t best;     /* the least distance so far; 0 until it is reached */
     uint64_t distance; /* in the run that `run_number` names */
     uint64_t run_number;
-    uint64_t last_progress; /* the distance when it last fell by much */
+    uint64_t last_progress,
+        progress_cost_ns; /* the distance when it last fell by much, and what that run took */
     struct input *holder;
     uint32_t next_held, previous_held;
     float spent_s;
@@ -108,7 +109,7 @@ struct shared {
 
     /* engine.c */
     struct run run;
-    uint64_t run_number, now_ns, started_ns, patient_ns, random;
+    uint64_t run_number, now_ns, started_ns, second_tries_ns, last_tries_ns, random;
     jmp_buf engine_context;
     bool has_context;   /* from this start of the program, and so with the same addresses of code */
     struct input *base; /* of the inputs that are being run */

@@ -130,7 +130,7 @@ static void check_access(struct __finecov_unit *unit, unsigned site, unsigned la
     if (use == USE_TRACING)
         trace_visit(unit, site, true);
     struct room room =
-        access_check((struct bad_access){unit, site, label, .size = size}, address, origin, end);
+        access_check(&(struct bad_access){unit, site, label, .size = size}, address, origin, end);
     if (use == USE_ENGINE) {
         note_room(unit, label, room.after);
         note_room(unit, label + 1, room.before);

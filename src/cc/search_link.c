@@ -104,7 +104,8 @@ bool search_link_add(struct arena *arena, const struct search_link *link, const 
             strings_add(arena, &words, path);
     }
     const char *list = path_join(arena, folder, "exports");
-    STRINGS_ADD(arena, &words, "-Xlinker", string_format(arena, "--dynamic-list=%s", list));
+    STRINGS_ADD(arena, &words, "-Wl,--wrap=abort,--wrap=__assert_fail", "-Xlinker",
+                string_format(arena, "--dynamic-list=%s", list));
     strings_add_all(arena, &words, compiler->arguments);
     /* -fsanitize=fuzzer brings these along, and builds rely on it. */
     if (link->has_harness)
