@@ -18,27 +18,22 @@ enum { MOST_HARMLESS_CALLS = 16 };
 struct watch {
     volatile char selector;
     int harmless_count;
+    void (*before_call)(void);
 };
 
-/* Outside the snapshot. */
-static struct watch *const watch = (struct watch *)((char *)HEAP_SPARE(1) + (2 << 20));
+static struct watch *const watch = HEAP_SPARE(SPARE_CALLS);
 
-void calls_resume(bool is_watching)
+void calls_watch(void)
 {
-    watch->selector = is_watching ? BLOCK : ALLOW;
-}
-
-bool calls_pause(void)
-{
-    bool was_watching = watch->selector == BLOCK;
-    watch->selector = ALLOW;
-    return was_watching;
+    watch->selector = BLOCK;
 }
 
 bool calls_stop_watching(void)
 {
+    bool has_called = watch->selector == ALLOW;
+    watch->selector = ALLOW;
     watch->harmless_count = 0;
-    return !calls_pause();
+    return has_called;
 }
 
 #ifdef __x86_64__
@@ -72,6 +67,7 @@ static void intercept(int signal_number, siginfo_t *details, void *context)
     watch->selector = ALLOW;
     if (!is_harmless(details->si_syscall, registers[REG_RDI]) ||
         ++watch->harmless_count > MOST_HARMLESS_CALLS) {
+        watch->before_call();
         registers[REG_RIP] -= INSTRUCTION_BYTES;
         return;
     }
@@ -84,8 +80,9 @@ static void intercept(int signal_number, siginfo_t *details, void *context)
 
 /* The call with which a handler returns is always let through. If a run blocks SIGSYS, the kernel ends the
  * worker. */
-bool calls_prepare(void)
+bool calls_prepare(void (*before_call)(void))
 {
+    watch->before_call = before_call;
     enum { RESTORER_BYTES = 16 };
     struct sigaction action;
     sigset_t blocked;
@@ -103,8 +100,9 @@ bool calls_prepare(void)
 
 #else
 
-bool calls_prepare(void)
+bool calls_prepare(void (*before_call)(void))
 {
+    watch->before_call = before_call;
     return false;
 }
 

@@ -6,11 +6,10 @@
 #include <stdbool.h>
 
 /* For this thread. False if the kernel or the processor cannot do it; then nothing may be watched. */
-bool calls_prepare(void);
+bool calls_prepare(void (*before_call)(void));
 
-/* Watching stops by itself at the first call. `calls_pause` returns whether it was on. */
-void calls_resume(bool is_watching);
-bool calls_pause(void);
+/* Watching stops by itself at the first call, after `before_call` has run in a signal handler. */
+void calls_watch(void);
 
 /* Returns whether a call was made since watching began. */
 bool calls_stop_watching(void);

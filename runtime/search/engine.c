@@ -28,12 +28,6 @@ uint64_t engine_now_ns(void)
     return shared->now_ns;
 }
 
-/* The first input of a crash is kept, and then ever fewer: each may look different to a sanitizer. */
-static bool is_power_of_four(uint32_t count)
-{
-    return (count & (count - 1)) == 0 && (count & 0x55555555);
-}
-
 static uint32_t *count_of_crash(const struct run *run)
 {
     if (run->outcome == OUTCOME_FAULTED)
@@ -59,6 +53,7 @@ static bool judge(struct run *run)
     run->is_pending = false;
     struct verdict verdict = goals_judge(run);
     if (run->outcome == OUTCOME_FAULTED || run->outcome == OUTCOME_CRASHED) {
+        /* The first input of a crash is kept, and then ever fewer: each may look different to a sanitizer. */
         if (is_power_of_four(++*count_of_crash(run)) || verdict.is_new_crash)
             exchange_send(FIND_CRASHES, run);
     } else if (run->outcome == OUTCOME_SLOW) {

@@ -30,8 +30,8 @@ static bool run_file(int descriptor, size_t size)
 {
     uint8_t *data = malloc(size);
     size_t done = 0;
-    for (ssize_t count = data != NULL; done < size && count > 0; done += count > 0 ? (size_t)count : 0)
-        count = read(descriptor, data + done, size - done);
+    for (ssize_t got = data != NULL; done < size && got > 0; done += got > 0 ? (size_t)got : 0)
+        got = read(descriptor, data + done, size - done);
     close(descriptor);
     if (done == size)
         LLVMFuzzerTestOneInput(data, size);
@@ -60,11 +60,20 @@ static bool run_path(int folder, const char *path, bool names_inputs)
     return has_run;
 }
 
-int main(int count, char **values)
+static int count;
+static char **values;
+
+static void initialise(void)
 {
     if (LLVMFuzzerInitialize)
         LLVMFuzzerInitialize(&count, &values);
-    __finecov_search(LLVMFuzzerTestOneInput);
+}
+
+int main(int given_count, char **given_values)
+{
+    count = given_count;
+    values = given_values;
+    __finecov_search(initialise, LLVMFuzzerTestOneInput);
     int path_count = 0;
     for (int i = 1; i < count; i++)
         path_count += values[i][0] != '-';

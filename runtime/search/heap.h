@@ -12,9 +12,11 @@
 #define HEAP_START ((uintptr_t)__FINECOV_HEAP_PREFIX << __FINECOV_HEAP_SHIFT)
 #define HEAP_BYTES ((uintptr_t)1 << __FINECOV_HEAP_SHIFT)
 
-/* No block is as small as the slots of classes 1 and 2, so their addresses are free for the runtime's own
- * use. */
-#define HEAP_SPARE(number) ((void *)(HEAP_START + ((uintptr_t)(number) << __FINECOV_CLASS_SHIFT)))
+/* No block is as small as the slots of the lowest classes, so the runtime has their addresses for itself.
+ * What it keeps there is no part of a snapshot. */
+enum heap_spare { SPARE_SIGNAL_STACK, SPARE_WORKER, SPARE_CALLS, SPARE_LIMIT, SPARE_SNAPSHOT };
+#define HEAP_SPARE(which) \
+    ((void *)(HEAP_START + ((uintptr_t)1 << __FINECOV_CLASS_SHIFT) + ((uintptr_t)(which) << 20)))
 
 /* The start of a slot. */
 struct block {

@@ -140,7 +140,6 @@ __attribute__((__always_inline__)) static __inline__ void __finecov_in_block(uns
                                                                              unsigned long origin)
 {
     if (origin >> __FINECOV_HEAP_SHIFT == __FINECOV_HEAP_PREFIX) {
-        /* NOLINTNEXTLINE(performance-no-int-to-ptr): the slot is found from the bits of the pointer. */
         const unsigned long *bounds =
             (const unsigned long *)(origin & ~0ul << (origin >> __FINECOV_CLASS_SHIFT & 63));
         if (__builtin_expect(!__finecov_is_near(label, address - bounds[0], bounds[1] - address - size), 1))

@@ -29,7 +29,7 @@ const char *run_signal_name(int number)
 void run_catch_crashes(void (*handler)(int number, siginfo_t *details, void *context))
 {
     heap_prepare();
-    sigaltstack(&(stack_t){.ss_sp = HEAP_SPARE(1), .ss_size = SIGNAL_STACK_BYTES}, NULL);
+    sigaltstack(&(stack_t){.ss_sp = HEAP_SPARE(SPARE_SIGNAL_STACK), .ss_size = SIGNAL_STACK_BYTES}, NULL);
     for (size_t i = 0; i < sizeof crash_signals / sizeof *crash_signals; i++) {
         struct sigaction former,
             ours = {.sa_sigaction = handler, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};

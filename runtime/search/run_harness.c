@@ -6,6 +6,7 @@
 
 #include "calls.h"
 #include "engine.h"
+#include "limit.h"
 #include "run.h"
 #include "snapshot.h"
 #include "units.h"
@@ -15,15 +16,13 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
-enum { TICK_NS = 1000000, TICKS_BETWEEN_CHECKS = 32, RUNS_BETWEEN_CHECKS = 32 };
+enum { CHECKING_PAUSE_NS = 30000000, RUNS_BETWEEN_CHECKS = 32 };
 
-/* A worker that has grown by this much makes way for a new one. A single run may take more. */
-enum { MOST_GROWTH_MIB = 192, MOST_RUN_MIB = 2048, MOST_NEW_DESCRIPTORS = 128 };
+/* A worker that has grown by this much makes way for a new one. */
+enum { MOST_GROWTH_MIB = 192, MOST_NEW_DESCRIPTORS = 128 };
 
 /* What a run has damaged without a fault lasts no longer than its worker. Both starting one and taking a
  * snapshot take at most one part in so many of the time. */
@@ -36,15 +35,13 @@ struct worker {
     harness_function *harness;
     jmp_buf after_run;
     volatile bool is_running;
-    volatile uint64_t ticks, run_start_tick, run_ticks;
-    uint64_t completed_runs, checked_tick, unchecked_runs;
+    uint64_t completed_runs, unchecked_runs, checked_ns;
     uint64_t end_ns, next_snapshot_ns;
     bool can_fork, sees_calls, has_snapshot;
     struct usage first_usage;
 };
 
-/* Outside the snapshot. */
-static struct worker *const worker = (struct worker *)((char *)HEAP_SPARE(1) + (1 << 20));
+static struct worker *const worker = HEAP_SPARE(SPARE_WORKER);
 
 static _Thread_local bool is_worker_thread __attribute__((tls_model("initial-exec")));
 
@@ -62,39 +59,21 @@ static void end_at_exit(void)
         run_end(OUTCOME_EXITED);
 }
 
-/* Ticks are counted, and not time, so that a worker that has to wait for a core loses no run. */
-static void count_tick(int number)
+static void end_at_limit(void)
 {
-    (void)number;
-    uint64_t ticks = ++worker->ticks - worker->run_start_tick;
-    if (!worker->is_running)
-        return;
-    int cause = errno;
-    bool was_watching = calls_pause();
-    bool is_over =
-        ticks > worker->run_ticks || (ticks % TICKS_BETWEEN_CHECKS == 0 &&
-                                      usage_read().own_mib > worker->first_usage.own_mib + MOST_RUN_MIB);
-    calls_resume(was_watching);
-    errno = cause;
-    if (is_over)
+    if (worker->is_running)
         run_end(OUTCOME_SLOW);
 }
 
-/* A signal that programs seldom use, and for this thread alone. */
-static void start_ticks(void)
+/* Until a first run has ended, ever fewer get the time that setting up may take: they may be inputs that
+ * hang. */
+static uint64_t limit_ns(void)
 {
-    int number = SIGRTMAX - 3, timer = 0;
-    sigaction(number,
-              &(struct sigaction){.sa_handler = count_tick, .sa_flags = SA_RESTART | SA_NODEFER | SA_ONSTACK},
-              NULL);
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, number);
-    sigprocmask(SIG_UNBLOCK, &signals, NULL);
-    struct sigevent event = {
-        .sigev_notify = SIGEV_THREAD_ID, .sigev_signo = number, ._sigev_un._tid = getpid()};
-    syscall(SYS_timer_create, CLOCK_MONOTONIC, &event, &timer);
-    syscall(SYS_timer_settime, timer, 0, &(struct itimerspec){{0, TICK_NS}, {0, TICK_NS}}, NULL);
+    uint64_t executions = shared->control.executions;
+    if (worker->completed_runs > 0 || shared->first_run_ns > 0)
+        return shared->run.limit_ns + (worker->completed_runs > 0 ? 0 : 2 * shared->first_run_ns);
+    return shared->run.limit_ns +
+           (is_power_of_four(executions) ? SEARCH_FIRST_RUN_MS * UINT64_C(1000000) : 0);
 }
 
 static __attribute__((noinline)) int call_harness(const uint8_t *data, size_t size)
@@ -109,16 +88,12 @@ static __attribute__((noinline)) int call_harness(const uint8_t *data, size_t si
 static void run_input(void)
 {
     size_t size = shared->run.size;
-    uint64_t limit_ns = shared->run.limit_ns;
-    if (worker->completed_runs == 0)
-        limit_ns +=
-            shared->first_run_ns > 0 ? 2 * shared->first_run_ns : SEARCH_FIRST_RUN_MS * UINT64_C(1000000);
     uint8_t *data = malloc(size);
     memcpy(data, shared->run.bytes, size);
-    worker->run_ticks = (limit_ns + TICK_NS - 1) / TICK_NS;
-    worker->run_start_tick = worker->ticks;
+    limit_start(limit_ns(), worker->has_snapshot);
     worker->is_running = true;
-    calls_resume(worker->has_snapshot);
+    if (worker->has_snapshot)
+        calls_watch();
     int result = call_harness(data, size);
     worker->is_running = false;
     bool has_called = !worker->has_snapshot || calls_stop_watching();
@@ -135,16 +110,15 @@ static void run_input(void)
 
 static bool is_worn_out(void)
 {
-    if (worker->ticks - worker->checked_tick < TICKS_BETWEEN_CHECKS &&
-        worker->unchecked_runs < RUNS_BETWEEN_CHECKS)
+    bool checks_memory = shared->now_ns - worker->checked_ns >= CHECKING_PAUSE_NS;
+    if (!checks_memory && worker->unchecked_runs < RUNS_BETWEEN_CHECKS)
         return false;
-    bool checks_memory = worker->ticks - worker->checked_tick >= TICKS_BETWEEN_CHECKS;
     worker->unchecked_runs = 0;
     if (usage_free_descriptor() > worker->first_usage.free_descriptor + MOST_NEW_DESCRIPTORS)
         return true;
     if (!checks_memory)
         return false;
-    worker->checked_tick = worker->ticks;
+    worker->checked_ns = shared->now_ns;
     return usage_read().own_mib > worker->first_usage.own_mib + MOST_GROWTH_MIB ||
            (worker->can_fork && shared->now_ns > worker->end_ns);
 }
@@ -174,11 +148,10 @@ static _Noreturn void work(void)
 {
     shared->control.processes++;
     is_worker_thread = true;
-    worker->first_usage = usage_read();
     run_take_charge(leave);
     atexit(end_at_exit);
-    start_ticks();
-    worker->sees_calls = !is_left_out(SEARCH_RECOVERY) && calls_prepare();
+    limit_prepare(end_at_limit);
+    worker->sees_calls = !is_left_out(SEARCH_RECOVERY) && calls_prepare(limit_allow_calls);
     if (_setjmp(worker->after_run) != 0)
         snapshot_restore();
     for (;;) {
@@ -193,37 +166,50 @@ static _Noreturn void work(void)
     }
 }
 
-/* A fork would lose the threads that the harness has started. finecov search starts such a program anew. */
-void __finecov_search(harness_function *harness)
+/* Returns in one child after another. Ends once a child has run nothing, or has died while the engine was at
+ * work. */
+static void fork_again_and_again(void)
 {
-    if (units_use() != USE_ENGINE)
-        return;
-    shared->control.is_harness = true;
-    *worker = (struct worker){.harness = harness, .can_fork = usage_read().thread_count == 1};
-    engine_prepare();
-    if (!worker->can_fork)
-        work();
     struct sigaction harness_action;
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &harness_action);
-    while (!shared->control.is_in_engine) {
+    for (;;) {
+        uint64_t executions = shared->control.executions;
         pid_t child = fork();
-        if (child == 0) {
-            setpgid(0, 0);
-            run_follow_parent();
-            sigaction(SIGCHLD, &harness_action, NULL);
-            work();
-        }
-        int status = 0;
-        while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
-        }
+        if (child == 0)
+            break;
         if (child < 0) {
             poll(NULL, 0, 100);
             continue;
         }
+        int status = 0;
+        while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+        }
         kill(-child, SIGKILL);
+        if (shared->control.is_in_engine || shared->control.executions == executions)
+            _exit(0);
         run_note_status(status, OUTCOME_EXITED);
     }
-    _exit(0);
+    setpgid(0, 0);
+    run_follow_parent();
+    sigaction(SIGCHLD, &harness_action, NULL);
+}
+
+/* A fork would lose the threads that the program has started. So a worker is forked as late as it can be:
+ * after the harness is initialised, or else before, or else finecov search starts the program anew. */
+void __finecov_search(void (*initialise)(void), harness_function *harness)
+{
+    if (units_use() != USE_ENGINE) {
+        initialise();
+        return;
+    }
+    engine_prepare();
+    if (usage_read().thread_count == 1)
+        fork_again_and_again();
+    initialise();
+    *worker = (struct worker){.harness = harness, .can_fork = usage_read().thread_count == 1};
+    if (worker->can_fork)
+        fork_again_and_again();
+    work();
 }
 
 void __finecov_end_run(void)

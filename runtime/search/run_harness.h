@@ -13,8 +13,8 @@ typedef int harness_function(const uint8_t *data, size_t size);
 /* harness.c defines it. */
 extern const char __finecov_has_harness __attribute__((weak));
 
-/* Returns only if the program was not started by finecov search. */
-void __finecov_search(harness_function *harness);
+/* Initialises the harness. Returns only if the program was not started by finecov search. */
+void __finecov_search(void (*initialise)(void), harness_function *harness);
 
 /* Between two inputs that are run by hand. */
 void __finecov_end_run(void);

@@ -171,6 +171,11 @@ static inline uint32_t random_below(uint64_t bound)
     return (uint32_t)(((mixed ^ mixed >> 32) & UINT32_MAX) * bound >> 32);
 }
 
+static inline bool is_power_of_four(uint64_t count)
+{
+    return (count & (count - 1)) == 0 && (count & UINT64_C(0x5555555555555555));
+}
+
 static inline bool is_left_out(enum search_part part)
 {
     return shared->control.settings.left_out & part;

@@ -21,7 +21,7 @@ struct snapshot {
     char bytes[MOST_BYTES], maps[MOST_MAP_BYTES];
 };
 
-static struct snapshot *const snapshot = HEAP_SPARE(2);
+static struct snapshot *const snapshot = HEAP_SPARE(SPARE_SNAPSHOT);
 
 static void add_range(uintptr_t start, uintptr_t end)
 {

@@ -1,4 +1,4 @@
-/* What this process has taken from the system. Safe in a signal handler. */
+/* What this process has taken from the system. */
 #ifndef FINECOV_RUNTIME_USAGE_H
 #define FINECOV_RUNTIME_USAGE_H
 

@@ -40,7 +40,8 @@ static const char *capture_origin(struct writer *writer, struct origin origin, c
     return address;
 }
 
-/* The lvalue as text, with `object` for what the pointer of its place points to. */
+/* The lvalue as text, with `object` for what the pointer of its place points to. A bit-field and an anonymous
+ * member are left off. */
 static const char *spell(const struct writer *writer, const struct node *lvalue, const struct node *place,
                          const char *object)
 {
@@ -48,7 +49,9 @@ static const char *spell(const struct writer *writer, const struct node *lvalue,
     if (lvalue->kind != NODE_MEMBER)
         return object;
     const char *holder = lvalue == place ? object : spell(writer, lvalue->children[0], place, object);
-    return lvalue->is_unaddressable ? holder : string_format(writer->arena, "%s.%s", holder, lvalue->name);
+    return lvalue->is_unaddressable || !lvalue->name[0]
+               ? holder
+               : string_format(writer->arena, "%s.%s", holder, lvalue->name);
 }
 
 void write_access(struct writer *writer, const struct probe *probe)

@@ -161,7 +161,6 @@ static void read_counts(struct job *job)
     counts.true_labels = control->true_count;
     counts.open_labels = control->open_count;
     counts.first_run_ms = counts.first_run_ms ? counts.first_run_ms : (int64_t)control->first_run_ms;
-    counts.is_harness |= control->is_harness;
     counts.state_bytes = fstat(job->state, &state) == 0 ? (size_t)state.st_blocks * 512 : 0;
     uint64_t heartbeats = control->heartbeats;
     if (!is_whole(job))
@@ -176,10 +175,12 @@ static bool restart(struct job *job, uint64_t inbox_size, struct error *error)
 {
     stop(job);
     read_counts(job);
+    bool is_overwritten = !is_whole(job), is_lost = is_overwritten || job->control->is_in_engine;
+    /* Its counts are gone, and it has taken at least one run to do that. */
+    job->counts.executions += is_overwritten;
     bool is_idle = job->counts.executions == job->executions_at_start;
     job->idle_starts = is_idle ? job->idle_starts + 1 : 0;
-    bool is_lost = !is_whole(job) || job->control->is_in_engine;
-    if (job->idle_starts > (job->counts.executions > 0 || is_lost ? MOST_IDLE_STARTS : 0))
+    if (job->idle_starts > (job->counts.executions > 0 ? MOST_IDLE_STARTS : 0))
         return explain_failure(job, error);
     if (!is_lost && job->idle_starts < 2)
         return start(job, error);

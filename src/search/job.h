@@ -15,7 +15,6 @@ struct job_counts {
     int64_t first_run_ms; /* by clock_ms; 0 until then */
     size_t state_bytes;
     size_t lost_states;
-    bool is_harness;
 };
 
 /* The caller sets the first two. */

@@ -246,8 +246,8 @@ static bool finish(struct run *run, bool is_well)
     status_clear();
     run->result.end_ms = clock_ms();
     run->result.counts = sum_counts(run);
-    if (run->result.counts.executions == 0)
-        return is_well && FAIL(run->error, "interrupted");
+    if (!is_well && run->result.counts.executions == 0)
+        return false;
     /* The first error is the one to report. */
     struct error later, *error = is_well ? run->error : &later;
     bool is_collected = finds_collect(&run->finds, INT64_MAX, error);

@@ -3,6 +3,7 @@
 #include "syntax/builder.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct operator_row {
     enum node_kind kind;
@@ -144,9 +145,18 @@ static bool is_record_value(const struct node *node)
            node->kind == NODE_COMMA;
 }
 
-/* By its name, since the field may lie in an anonymous member. */
-static uint32_t offset_of_bit_field(CXCursor operand, const char *name)
+/* libclang describes an anonymous member in the place of its name. */
+static bool is_anonymous(const char *name)
 {
+    return !name[0] || strchr(name, '(');
+}
+
+/* In the nearest structure that has a name. Of nested anonymous members, libclang shows all but the
+ * innermost. */
+static uint32_t offset_of_bit_field(struct builder *builder, CXCursor operand, const char *name)
+{
+    while (operand.kind == CXCursor_MemberRefExpr && is_anonymous(builder_name(builder->scratch, operand)))
+        operand = builder_children(builder, operand).items[0];
     CXType type = clang_getCanonicalType(clang_getCursorType(operand)), element = clang_getElementType(type);
     CXType record = type.kind == CXType_Pointer      ? clang_getPointeeType(type)
                     : element.kind != CXType_Invalid ? element
@@ -161,6 +171,7 @@ static void build_member(struct builder *builder, struct node *node, CXCursor cu
         return;
     CXCursor field = clang_getCursorReferenced(cursor);
     node->name = builder_name(builder->arena, cursor);
+    node->name = is_anonymous(node->name) ? "" : node->name;
     if (clang_isInvalidDeclaration(field))
         builder->trouble = SKIP_UNPARSED;
     /* A member of a returned structure is a value already, so no conversion marks the read. */
@@ -169,7 +180,7 @@ static void build_member(struct builder *builder, struct node *node, CXCursor cu
         return;
     uint8_t width = (uint8_t)clang_getFieldDeclBitWidth(field);
     node->is_unaddressable = true;
-    node->offset = offset_of_bit_field(parts.items[parts.count - 1], node->name);
+    node->offset = offset_of_bit_field(builder, parts.items[parts.count - 1], node->name);
     /* gcc computes with a field that is wider than int in the field's own width. */
     node->is_type_uncertain = width > 32 && width < node->type.bits;
     if (width <= 32 && node->type.bits > 32)

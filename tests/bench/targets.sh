@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The benchmark targets: Debian's source of six libraries, each with a harness from examples/.
+# The benchmark targets: Debian's source of eight libraries, each with a harness from examples/.
 # The script that sources this sets `work` to a folder, in which builds and corpora stay for the next run.
 
 # shellcheck source=tests/conformance/debian.sh
@@ -53,6 +53,21 @@ prepare_libxml2() {
     sources=(source/{SAX2,buf,chvalid,dict,encoding,entities,error,globals,hash,list,parser,parserInternals}.c
         source/{threads,tree,uri,valid,xmlIO,xmlmemory,xmlregexp,xmlsave,xmlstring,xmlunicode}.c)
     flags=(-Isource -Isource/include) libraries=("$EXAMPLES/libxml2/harness.c" -lm)
+}
+
+prepare_lua() {
+    [[ -d source ]] || fetch_source "$work" lua5.4 >&2
+    sources=(source/src/l{api,auxlib,baselib,code,corolib,ctype,debug,do,dump,func,gc,lex,mathlib,mem,object,opcodes}.c
+        source/src/l{parser,state,string,strlib,table,tablib,tm,undump,utf8lib,vm,zio}.c)
+    # Debian's packaging makes this header, which only names a folder of modules.
+    touch source/src/lua5.4-deb-multiarch.h
+    flags=(-Isource/src -DLUA_USE_POSIX) libraries=("$EXAMPLES/lua/harness.c" -lm)
+}
+
+prepare_sqlite3() {
+    [[ -d source ]] || fetch_source "$work" sqlite3 >&2
+    [[ -e source/sqlite3.c ]] || (cd source && ./configure && make sqlite3.c) >configure.log 2>&1
+    sources=(source/sqlite3.c) flags=(-Isource) libraries=("$EXAMPLES/sqlite3/harness.c" -lm)
 }
 
 # enter_target NAME: call it in a subshell.
