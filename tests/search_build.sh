@@ -115,13 +115,13 @@ test_label_that_stops_the_program_is_covered() {
 test_other_modes_count_memory_and_have_the_same_ids() {
     local source=$FIXTURES/accesses.c
     export FINECOV_CC=clang
-    labels_of '.criterion, .id' --criteria all "$source" -- -w >search
-    contains memory search
-    FINECOV_MODE=measure labels_of '.criterion, .id' --criteria all "$source" -- -w >measure
-    same "$(grep -v ^memory search)" "$(<measure)"
-    FINECOV_MODE=guide finecov labels --json --criteria memory "$source" -- -w >guide
+    labels_of '.criterion, .id' --criteria all "$source" -- -w >search.ids
+    contains memory search.ids
+    FINECOV_MODE=measure labels_of '.criterion, .id' --criteria all "$source" -- -w >measure.ids
+    same "$(grep -v ^memory search.ids)" "$(<measure.ids)"
+    FINECOV_MODE=guide finecov labels --json --criteria memory "$source" -- -w >guide.json
     same "$(finecov labels --json "$source" -- -w | jq -c '.criteria.memory | [0, .candidates]')" \
-        "$(jq -c '.criteria.memory | [.labels, .skipped["needs-search-build"]]' guide)"
+        "$(jq -c '.criteria.memory | [.labels, .skipped["needs-search-build"]]' guide.json)"
 }
 
 test_cases_have_labels() {

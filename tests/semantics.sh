@@ -26,11 +26,12 @@ behaviour() {
     fi
 }
 
-# Prints "LABELS/SKIPPED" from the log, in which no function may have been rejected.
+# counts LOG CRITERIA: prints "LABELS/SKIPPED" for the criteria that this jq filter leaves. No function may have been
+# rejected.
 counts() {
-    lacks rejected-function log
-    jq -r '"\(.labels + .infeasible)/\([.skipped[]] | add // 0)"' log | sort -u
-    rm log
+    lacks rejected-function "$1"
+    jq -r "[.criteria | $2]"' | "\(map(.labels + .infeasible) | add // 0)/\([.[].skipped[]?] | add // 0)"' "$1" | sort -u
+    rm "$1"
 }
 
 # same_distances EXPECTED WHAT ARGUMENTS...: after the measuring build has run.
@@ -41,11 +42,10 @@ same_distances() {
     same "$1" "$actual" "$2, search"
     same "$(<output)" "$(./program 2>&1 && echo "status 0")" "$2, search, with its labels off"
     same "$covered" "$(checked_labels)" "$2, labels at distance 0"
-    lacks rejected-function search.log
 }
 
 same_program() {
-    local name=$1 source=$TESTS/semantics/$1.c flags options expected actual found=$1
+    local name=$1 source=$TESTS/semantics/$1.c flags options expected actual found=$1 memory=-
     read -ra flags <<<"$(directive flags "$source")"
     for compiler in gcc clang clang-19; do
         if [[ $compiler != "$(directive only "$source")"* ]]; then
@@ -69,12 +69,14 @@ same_program() {
             done
             if [[ ${EVERY_SEARCH:-} || $compiler$level == gcc-O2 || $compiler$level == clang-O0 ]]; then
                 same_distances "$expected" "$name, $compiler $level" "${options[@]}" "$source" "${flags[@]}"
+                actual=$(counts search.log .memory)
+                [[ $compiler$level != clang-O0 ]] || memory=$actual
             fi
-            actual=$(counts)
+            actual=$(counts log 'del(.memory)[]')
             [[ $compiler == clang-19 || $level != -O0 ]] || found+=" $actual"
         done
     done
-    same "$(grep "^$name " "$TESTS/semantics/counts.txt" || true)" "$found" "labels/skipped under gcc and clang"
+    same "$(grep "^$name " "$TESTS/semantics/counts.txt" || true)" "$found $memory" "labels/skipped"
 }
 
 run_tests "$@"

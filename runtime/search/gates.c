@@ -54,7 +54,8 @@ static void add_sites(const struct __finecov_unit *unit, const struct known_unit
             gates_set_threshold(known->first_label + i,
                                 unit->labels[i].role == __FINECOV_IGNORED ? 0 : UNREACHED);
             site->label_count++;
-        } while (++i < unit->label_count && !(unit->labels[i].flags & __FINECOV_STARTS_SITE));
+            i++;
+        } while (i < unit->label_count && !(unit->labels[i].flags & __FINECOV_STARTS_SITE));
         memset(site->gates, 0xff, site->gate_count * sizeof *gates);
         *site->visits_left = VISITS;
     }

@@ -95,7 +95,8 @@ static __inline__ unsigned long __finecov_rank_long_double(long double value)
 __attribute__((__always_inline__)) static __inline__ void __finecov_visit(unsigned site, int cost,
                                                                           int is_first_gate)
 {
-    if (__builtin_expect((__finecov_controls.visits_left[site] -= cost) <= 0, 0))
+    __finecov_controls.visits_left[site] -= cost;
+    if (__builtin_expect(__finecov_controls.visits_left[site] <= 0, 0))
         __finecov_runtime.visit(&__finecov_unit, site, is_first_gate);
 }
 
@@ -167,9 +168,9 @@ static __inline__ void __finecov_in_buffer(unsigned site, unsigned label, unsign
 static __inline__ unsigned long __finecov_through(const void *bytes, unsigned long last, unsigned long most)
 {
     unsigned long count = 0;
-    while (count < most && ((const unsigned char *)bytes)[count++] != (unsigned char)last) {
-    }
-    return count;
+    while (count < most && ((const unsigned char *)bytes)[count] != (unsigned char)last)
+        count++;
+    return count + (count < most);
 }
 
 static __inline__ unsigned long __finecov_length(const void *string, unsigned long most)

@@ -118,7 +118,7 @@ void schedule_step(void)
     engine_set_base(label == NO_LABEL ? pick_base() : shared->goals[label].holder);
     bool probes = !shared->base->is_probed &&
                   is_owed(shared->probing_ns + probe_cost_ns(shared->base), PROBING_SHARE) &&
-                  !is_left_out(SEARCH_PROBING | SEARCH_DISTANCES);
+                  !is_left_out(SEARCH_PROBING) && !is_left_out(SEARCH_DISTANCES);
     bool ties = !probes && is_owed(shared->tying_ns, TYING_SHARE),
          is_thorough = ties || (!probes && is_owed(shared->thorough_ns, THOROUGH_SHARE));
     goals_want_ties(ties);
