@@ -29,7 +29,7 @@ functions_of_bugs() {
     jq -r '[.bugs[].stack[0] | split(" ")[0]] | unique | join(" ")' out/summary.json
 }
 
-GATES=(cased floating linear magic offset quad word)
+GATES=(cased floating linear magic offset quad within word)
 
 # opens_gates ARGUMENTS...: from a seed that is too short.
 opens_gates() {
@@ -134,6 +134,40 @@ test_crash_that_does_not_repeat_is_not_kept() {
     search --time 1s -- ./out.program
     same "hidden_bug true" "$(functions_of_bugs) $(summary '.search.vanished_crashes > 0')"
     contains "did not happen again" said
+}
+
+test_second_way_to_one_fault_is_kept() {
+    cat >twice.c <<'END'
+static int get(const volatile unsigned char *at) { return *at; }
+int LLVMFuzzerTestOneInput(const unsigned char *data, unsigned long size)
+{
+    if (size >= 8 && data[0] < 128)
+        get(data + size);
+    if (size >= 8 && __builtin_memcmp(data + 4, "deep", 4) == 0)
+        get(data + size);
+    return 0;
+}
+END
+    FINECOV_ROOT=. build -fsanitize=fuzzer twice.c
+    start_search -- "$PWD/out.program"
+    await env LC_ALL=C grep -aqrP '^[\x80-\xff]...deep' out/crashes
+    press_ctrl_c
+}
+
+test_slow_path_is_given_time() {
+    cat >slow.c <<'END'
+#include <string.h>
+#include <time.h>
+int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)
+{
+    for (clock_t end = clock() + CLOCKS_PER_SEC / 20; size >= 4 && !memcmp(data, "slow", 4) && clock() < end;) {}
+    return 0;
+}
+END
+    FINECOV_ROOT=. build -fsanitize=fuzzer slow.c
+    start_search --timeout 1000s -- "$PWD/out.program"
+    await grep -qr ^slow out/corpus
+    press_ctrl_c
 }
 
 test_only_confirmed_bugs_fail_a_job() {
@@ -267,6 +301,8 @@ test_bad_setup_is_refused() {
     refuses 1 "is not the folder of AFL++ or of libFuzzer" finecov search --sync seeds -o out -- ./out.program
     refuses 1 "magic.c is not the folder" finecov search --sync magic.c -o out -- ./out.program
     refuses 1 "there is no file or folder nowhere" finecov search -i nowhere -o out -- ./out.program
+    mkdir empty
+    refuses 2 "lies in its folder" finecov search --sync empty -o empty/out -- ./out.program
     refuses 2 "give the program after --" finecov search -o out
     absent out
     clang -c magic.c && build -fsanitize=fuzzer magic.o

@@ -90,6 +90,14 @@ test_harness_links_in_each_way() {
     runs_harness ./from-file
     finecov-cc g++ -static -fsanitize=fuzzer harness.a -o static
     runs_harness ./static
+    finecov-cc g++ -fsanitize=fuzzer -L. -l:harness.a -o only-libraries
+    runs_harness ./only-libraries
+    clang++ -fsanitize=fuzzer-no-link -c harness.cc -o foreign.o
+    finecov-cc clang++ -fsanitize=fuzzer,address -fno-sanitize=address -static-libstdc++ foreign.o peek.o -o mixed
+    runs_harness ./mixed
+    lacks libstdc++ <(readelf -d mixed)
+    cp harness.cc header.hpp
+    finecov-cc g++ header.hpp -o header.gch
 }
 
 test_shared_library_finds_the_runtime_in_the_program() {
@@ -163,23 +171,33 @@ END
 
 test_own_allocator_and_sanitizer_keep_their_heaps() {
     cat >own.c <<'END'
-#include <stdio.h>
+#include <malloc.h>
 #include <stdlib.h>
-void *__libc_malloc(size_t);
+#include <string.h>
+void *__libc_malloc(size_t), __libc_free(void *);
 static volatile int calls;
 #ifdef OWN
 void *malloc(size_t size) { return calls++, __libc_malloc(size); }
+void free(void *block) { __libc_free(block); }
 #endif
 int main(int count, char **values)
 {
     char *volatile block = realloc(malloc(2), 4);
     block[count + 2] = 1;
-    free(block);
+    mallopt(M_TOP_PAD, 0);
+    free(block), free(block = strdup("a")), free(block = calloc(1, 1));
     return calls > 0 ? 7 : 0;
 }
 END
     finecov-cc -DOWN own.c -o own
     same 7 "$(./own || echo $?)"
+    finecov-cc -static own.c -o static
+    ./static
+    echo '{ global: main; local: *; };' >versions
+    finecov-cc -Wl,--version-script=versions own.c -o hidden
+    ./hidden
+    finecov search -o out --time 100ms -- ./hidden >said 2>told
+    contains "the bounds of heap blocks are not known" told
     finecov-cc -fsanitize=address own.c -o sanitized
     ./sanitized
     ASAN_OPTIONS=abort_on_error=1:symbolize=0 stops heap-buffer-overflow ./sanitized more

@@ -3,7 +3,8 @@
 # property; `flags:` go after the source file, `only:` names a compiler, and `slow:` names levels that only
 # clang-19 builds, since they take the others too long. semantics/counts.txt pins the labels.
 # Measuring builds also test promise 5. In a search build, a label must have distance 0 exactly when the measuring
-# build covers it; EVERY_SEARCH=1 tests that at every level. ONLY_LEVEL=-O0 runs just that part.
+# build covers it; `allocator:` says what makes that differ between the two heaps, and EVERY_SEARCH=1 tests it at every
+# level. ONLY_LEVEL=-O0 runs just that part.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/lib.sh"
 
@@ -41,7 +42,7 @@ same_distances() {
     actual=$(FINECOV_MODE=search FINECOV_LOG=search.log behaviour "${@:3}")
     same "$1" "$actual" "$2, search"
     same "$(<output)" "$(./program 2>&1 && echo "status 0")" "$2, search, with its labels off"
-    same "$covered" "$(checked_labels)" "$2, labels at distance 0"
+    [[ $(directive allocator "$source") ]] || same "$covered" "$(checked_labels)" "$2, labels at distance 0"
 }
 
 same_program() {

@@ -18,7 +18,11 @@ struct compared {
 unsigned long compare_bytes(const volatile void *left, const volatile void *right, unsigned long length,
                             int form);
 
-/* What that was last called with. */
+/* `find` of unit.h: the distance at the place where most bytes agree. */
+unsigned long compare_find(const volatile void *text, unsigned long text_length, const volatile void *part,
+                           unsigned long part_length, int form);
+
+/* What was last compared. */
 const struct compared *compare_latest(void);
 
 #endif

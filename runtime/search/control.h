@@ -78,7 +78,7 @@ struct search_control {
     volatile bool has_more_seeds, is_stopping;
 
     /* From the engine. */
-    volatile bool is_attached;
+    volatile bool is_attached, has_other_heap;
     volatile bool is_in_engine; /* if the process dies now, the state is not to be trusted */
     volatile uint64_t heartbeats, executions, first_run_ms, processes;
     volatile uint64_t label_count, true_count, open_count;

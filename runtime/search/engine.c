@@ -5,14 +5,18 @@
 #include "pool.h"
 #include "schedule.h"
 
+#include <stdlib.h>
 #include <ucontext.h>
 
 /* A changed input may take this many times as long as its base, and a little more. */
 enum { MOST_SLOWDOWN = 8, EXTRA_NS = 500000 };
 
-/* One that takes longer may get a second try with more time, and then a last with the whole limit. One part
- * in so many of the time goes to each. A run that has made a label true comes first. */
-enum { SECOND_TRY_SLOWDOWN = 32, SECOND_TRY_SHARE = 20, NEW_HANG_SHARE = 40, ANY_HANG_SHARE = 200 };
+/* One that takes longer may run again and again with this many times as long, up to the whole limit. */
+enum { RETRY_SLOWDOWN = 16 };
+
+/* One part in so many of the time goes to that, and to seeds that hang. A seed may always take the last share
+ * of the whole limit. */
+enum { RETRYING_SHARE = 25, HANGING_SEEDS_SHARE = 4, LEAST_SEED_SHARE = 16 };
 
 static jmp_buf runner_context;
 
@@ -31,7 +35,8 @@ uint64_t engine_now_ns(void)
 static uint32_t *count_of_crash(const struct run *run)
 {
     if (run->outcome == OUTCOME_FAULTED)
-        return &shared->goals[run->label].crash_counts[run->is_unconfirmed];
+        return &shared->goals[run->label]
+                    .unfinished_counts[run->is_unconfirmed ? UNFINISHED_UNCONFIRMED : UNFINISHED_CRASHED];
     uint32_t slot = (uint32_t)(run->signature * UINT64_C(0x9e3779b97f4a7c15) >> 40) % MOST_SIGNATURES;
     for (int tries = 0;
          tries < 8 && shared->crashes[slot].count > 0 && shared->crashes[slot].signature != run->signature;
@@ -46,7 +51,7 @@ static uint64_t whole_limit_ns(void)
     return shared->control.settings.timeout_ms * 1000000;
 }
 
-/* Returns whether a label is true for the first time. A process that died without a word has crashed. */
+/* Returns whether the run has ended early on a new path. A process that died without a word has crashed. */
 static bool judge(struct run *run)
 {
     run->outcome = run->outcome == OUTCOME_NONE ? OUTCOME_CRASHED : run->outcome;
@@ -54,15 +59,15 @@ static bool judge(struct run *run)
     struct verdict verdict = goals_judge(run);
     if (run->outcome == OUTCOME_FAULTED || run->outcome == OUTCOME_CRASHED) {
         /* The first input of a crash is kept, and then ever fewer: each may look different to a sanitizer. */
-        if (is_power_of_four(++*count_of_crash(run)) || verdict.is_new_crash)
+        if (is_power_of_four(++*count_of_crash(run)) || verdict.is_on_new_path)
             exchange_send(FIND_CRASHES, run);
     } else if (run->outcome == OUTCOME_SLOW) {
         if (run->limit_ns >= whole_limit_ns())
             exchange_send(FIND_HANGS, run);
-    } else if (verdict.covers && !run->is_known && run->outcome != OUTCOME_REJECTED) {
+    } else if (verdict.covers && !run->is_known) {
         exchange_send(run->outcome == OUTCOME_EXITED ? FIND_EXITS : FIND_COVERS, run);
     }
-    return verdict.covers;
+    return verdict.is_on_new_path;
 }
 
 static bool run_once(const uint8_t *bytes, size_t size, uint64_t limit_ns, bool is_known)
@@ -79,25 +84,25 @@ static bool run_once(const uint8_t *bytes, size_t size, uint64_t limit_ns, bool 
     return judge(run);
 }
 
-static bool can_afford(uint64_t spent_ns, unsigned share)
+static bool is_within_share(uint64_t spent_ns, uint64_t advance_ns, unsigned share)
 {
-    return shared->run.outcome == OUTCOME_SLOW && shared->run.limit_ns < whole_limit_ns() &&
-           spent_ns * share <= shared->now_ns - shared->started_ns;
+    return spent_ns <= advance_ns + (shared->now_ns - shared->started_ns) / share;
 }
 
+/* A run on a new path gets its time in advance, so that the first hang shows at once. */
 enum outcome engine_run(const uint8_t *bytes, size_t size)
 {
-    uint64_t limit_ns = EXTRA_NS + MOST_SLOWDOWN * shared->base->cost_ns;
-    bool covers = run_once(bytes, size, limit_ns, false);
-    if (!can_afford(shared->second_tries_ns, covers ? SECOND_TRY_SHARE / 2 : SECOND_TRY_SHARE))
-        return shared->run.outcome;
-    covers = run_once(bytes, size, limit_ns * SECOND_TRY_SLOWDOWN, false);
-    shared->second_tries_ns += shared->run.cost_ns;
-    if (can_afford(shared->last_tries_ns + whole_limit_ns() / 4, covers ? NEW_HANG_SHARE : ANY_HANG_SHARE)) {
-        run_once(bytes, size, whole_limit_ns(), false);
-        shared->last_tries_ns += shared->run.cost_ns;
+    const struct run *run = &shared->run;
+    bool is_new = run_once(bytes, size, EXTRA_NS + MOST_SLOWDOWN * shared->base->cost_ns, false);
+    while (run->outcome == OUTCOME_SLOW && run->limit_ns < whole_limit_ns()) {
+        uint64_t limit_ns = run->limit_ns * RETRY_SLOWDOWN;
+        if (!(is_new ? is_within_share(shared->retrying_ns, whole_limit_ns() / 2, RETRYING_SHARE)
+                     : is_within_share(shared->retrying_ns + limit_ns, 0, 2 * RETRYING_SHARE)))
+            break;
+        run_once(bytes, size, limit_ns, false);
+        shared->retrying_ns += run->cost_ns;
     }
-    return shared->run.outcome;
+    return run->outcome;
 }
 
 void engine_run_entry(const uint8_t *bytes, size_t size, bool is_known)
@@ -105,7 +110,9 @@ void engine_run_entry(const uint8_t *bytes, size_t size, bool is_known)
     engine_now_ns();
     if (shared->control.first_run_ms == 0)
         shared->control.first_run_ms = shared->now_ns / 1000000;
-    run_once(bytes, size, whole_limit_ns(), is_known);
+    bool has_time = is_within_share(shared->hanging_seeds_ns, 0, HANGING_SEEDS_SHARE);
+    run_once(bytes, size, whole_limit_ns() / (has_time ? 1 : LEAST_SEED_SHARE), is_known);
+    shared->hanging_seeds_ns += shared->run.outcome == OUTCOME_SLOW ? shared->run.cost_ns : 0;
 }
 
 void engine_set_base(struct input *base)
@@ -135,6 +142,9 @@ static void work(void)
 void engine_prepare(void)
 {
     shared->has_context = false;
+    void *volatile sample = malloc(1);
+    shared->control.has_other_heap = !heap_has((uintptr_t)sample);
+    free(sample);
 }
 
 void engine_next(void)

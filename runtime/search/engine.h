@@ -15,7 +15,7 @@ void engine_next(void);
 /* For the engine. Runs an input that lies in the shared state, and keeps it if it is a find. */
 enum outcome engine_run(const uint8_t *bytes, size_t size);
 
-/* The same for one that finecov search has sent, which gets the whole time limit. */
+/* The same for one that finecov search has sent, which gets the whole time limit unless many have hung. */
 void engine_run_entry(const uint8_t *bytes, size_t size, bool is_known);
 
 /* The input that the next ones are made from. It stays valid until the next call, and sets their time limit.

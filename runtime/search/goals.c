@@ -3,8 +3,8 @@
 #include "gates.h"
 #include "pool.h"
 
-/* A label that only crashing runs make true is left alone after this many of them. */
-enum { MOST_CRASHES = 64 };
+/* A label that is true only in runs that crash or take too long is left alone after this many of them. */
+enum { MOST_UNFINISHED = 64 };
 
 enum { QUICK_NS = 100000 };
 
@@ -101,6 +101,13 @@ static bool is_better(const struct goal *goal, const struct run *run)
            price_of(holder->cost_ns, holder->size);
 }
 
+void goals_promote(uint32_t label)
+{
+    if (!shared->goals[label].is_promising)
+        shared->promising.items[shared->promising.count++ % MOST_LABELS] = label;
+    shared->goals[label].is_promising = true;
+}
+
 /* `copy` is made when the first label needs it. */
 static void hold(uint32_t label, const struct run *run, struct input **copy)
 {
@@ -113,6 +120,7 @@ static void hold(uint32_t label, const struct run *run, struct input **copy)
         goal->last_progress = goal->distance;
         goal->spent_s /= 2;
     }
+    bool has_moved = goal->distance < goal->best && goal->best < FAR;
     goal->best = goal->distance;
     if (has_no_bounds || !*copy)
         return;
@@ -120,17 +128,20 @@ static void hold(uint32_t label, const struct run *run, struct input **copy)
         shared->open.items[shared->open.count++ % MOST_LABELS] = label;
         shared->control.open_count++;
     }
+    if (has_moved || !(shared->labels[label].flags & __FINECOV_IS_MEMBER))
+        goals_promote(label);
     set_holder(label, *copy);
 }
 
 /* Only a fault counts from a run that crashes. Any other label is left for an input that the fuzzer can use.
- */
-static bool judge_crash(uint32_t label, const struct run *run)
+ * Returns whether the run is among the few that are worth a closer look. */
+static bool judge_unfinished(uint32_t label, bool has_crashed)
 {
-    bool is_fault = role_of(label) == __FINECOV_FAULT || role_of(label) == __FINECOV_OVERFLOW;
-    if (is_fault)
+    if (has_crashed && (role_of(label) == __FINECOV_FAULT || role_of(label) == __FINECOV_OVERFLOW))
         make_true(label);
-    return shared->goals[label].crash_counts[0]++ == 0 && (is_fault || run->outcome == OUTCOME_CRASHED);
+    uint32_t count =
+        ++shared->goals[label].unfinished_counts[has_crashed ? UNFINISHED_CRASHED : UNFINISHED_SLOW];
+    return has_crashed ? count == 1 : is_power_of_four(count);
 }
 
 static uint32_t touched_count(void)
@@ -157,9 +168,9 @@ struct verdict goals_judge(const struct run *run)
         const struct goal *goal = &shared->goals[label];
         if (goal->is_true)
             continue;
-        verdict.covers |= goal->distance == 0;
-        if (goal->distance == 0 && has_crashed)
-            verdict.is_new_crash |= judge_crash(label, run);
+        verdict.covers |= goal->distance == 0 && has_ended;
+        if (goal->distance == 0 && (has_crashed || run->outcome == OUTCOME_SLOW))
+            verdict.is_on_new_path |= judge_unfinished(label, has_crashed);
         else if (goal->distance == 0 && has_ended)
             make_true(label);
         else if (has_ended && is_better(goal, run))
@@ -187,7 +198,9 @@ uint64_t goals_distance(uint32_t label)
 bool goals_is_open(uint32_t label)
 {
     const struct goal *goal = &shared->goals[label];
-    return goal->holder && goal->crash_counts[0] < MOST_CRASHES;
+    return goal->holder &&
+           goal->unfinished_counts[UNFINISHED_CRASHED] + goal->unfinished_counts[UNFINISHED_SLOW] <
+               MOST_UNFINISHED;
 }
 
 void goals_watch(uint32_t label)

@@ -11,8 +11,8 @@
 void goals_note(uint32_t label, uint64_t distance);
 
 struct verdict {
-    bool covers;       /* a label is true for the first time, or would be if the run had ended */
-    bool is_new_crash; /* no crash before it has made one of its labels true */
+    bool covers;         /* a label is true for the first time */
+    bool is_on_new_path; /* one would be, had the run not crashed or been cut short */
 };
 
 /* Takes in what the run has reported. */
@@ -26,6 +26,10 @@ uint64_t goals_distance(uint32_t label);
 
 /* Whether there is something to gain by working on it. */
 bool goals_is_open(uint32_t label);
+
+/* Most accesses to a member of a structure are as far from its ends in every run. Such a label gets little
+ * time until its distance is seen to move. */
+void goals_promote(uint32_t label);
 
 void goals_watch(uint32_t label);
 void goals_unwatch(uint32_t label);

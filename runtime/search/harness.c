@@ -25,6 +25,21 @@ size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room)
     return size;
 }
 
+/* Code that another compiler has built with -fsanitize=fuzzer-no-link, such as a C++ harness, calls these. */
+static void ignore(void)
+{
+}
+
+#define IGNORED(name) void __sanitizer_cov_##name(void) __attribute__((weak, alias("ignore")));
+#define IGNORED_SIZES(name) IGNORED(name##1) IGNORED(name##2) IGNORED(name##4) IGNORED(name##8)
+IGNORED_SIZES(trace_cmp)
+IGNORED_SIZES(trace_const_cmp)
+IGNORED(trace_switch)
+IGNORED(trace_pc_indir)
+IGNORED(8bit_counters_init)
+IGNORED(pcs_init)
+_Thread_local uintptr_t __sancov_lowest_stack __attribute__((weak));
+
 /* The block has exactly the input's size. */
 static bool run_file(int descriptor, size_t size)
 {

@@ -5,31 +5,53 @@
 #include <errno.h>
 #include <malloc.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define REPLACES __attribute__((weak, visibility("default")))
 
 enum { PAGE_BYTES = 4096 };
 
-void __libc_free(void *pointer) REPLACES;
+void *__libc_malloc(size_t size) REPLACES;
+void *__libc_calloc(size_t count, size_t size) REPLACES;
 void *__libc_realloc(void *pointer, size_t size) REPLACES;
+void *__libc_memalign(size_t alignment, size_t size) REPLACES;
+void __libc_free(void *pointer) REPLACES;
 
-static void *allocate(size_t size)
-{
-    return __finecov_allocate(size, 1, false);
-}
+/* Volatile, since the compiler does not expect strdup to come back here. */
+static volatile enum { OWNER_UNKNOWN, OWNER_US, OWNER_GLIBC } owner;
+
+static void *allocate(size_t size);
 
 void *malloc(size_t size) REPLACES __attribute__((alias("allocate")));
 
-/* A program may wrap glibc's malloc in one of its own, and leave the others as they are. */
-static bool is_from_glibc(const void *pointer)
+/* The C library uses glibc's allocator after all if the program wraps that, or hides our names with a version
+ * script, or links it statically for the sake of mallopt. Then we must use it too. */
+static void find_owner(void)
 {
     void *(*volatile linked)(size_t) = malloc;
-    return !heap_has((uintptr_t)pointer) && linked != allocate && __libc_free;
+    owner = linked != allocate && __libc_malloc ? OWNER_GLIBC : OWNER_US;
+    if (owner == OWNER_GLIBC)
+        return;
+    char *sample = strdup("");
+    owner = !heap_has((uintptr_t)sample) && __libc_malloc ? OWNER_GLIBC : OWNER_US;
+    free(sample);
+}
+
+static bool is_glibcs(void)
+{
+    if (owner == OWNER_UNKNOWN)
+        find_owner();
+    return owner == OWNER_GLIBC;
+}
+
+static void *allocate(size_t size)
+{
+    return is_glibcs() ? __libc_malloc(size) : __finecov_allocate(size, 1, false);
 }
 
 REPLACES void free(void *pointer)
 {
-    if (pointer && is_from_glibc(pointer))
+    if (pointer && is_glibcs())
         __libc_free(pointer);
     else if (pointer)
         __finecov_free(pointer, __builtin_return_address(0));
@@ -42,15 +64,15 @@ static size_t product(size_t count, size_t size)
 
 REPLACES void *calloc(size_t count, size_t size)
 {
-    return __finecov_allocate(product(count, size), 1, true);
+    return is_glibcs() ? __libc_calloc(count, size) : __finecov_allocate(product(count, size), 1, true);
 }
 
 REPLACES void *realloc(void *pointer, size_t size)
 {
+    if (is_glibcs())
+        return __libc_realloc(pointer, size);
     if (!pointer)
         return allocate(size);
-    if (is_from_glibc(pointer))
-        return __libc_realloc(pointer, size);
     if (size > 0)
         return __finecov_reallocate(pointer, size, __builtin_return_address(0));
     __finecov_free(pointer, __builtin_return_address(0));
@@ -68,7 +90,7 @@ REPLACES void *memalign(size_t alignment, size_t size)
     size_t power = 1;
     while (power < alignment && power <= SIZE_MAX / 2)
         power *= 2;
-    return __finecov_allocate(size, power, false);
+    return is_glibcs() ? __libc_memalign(power, size) : __finecov_allocate(size, power, false);
 }
 
 REPLACES void *aligned_alloc(size_t alignment, size_t size)
@@ -80,14 +102,14 @@ REPLACES int posix_memalign(void **result, size_t alignment, size_t size)
 {
     if (alignment < sizeof(void *) || (alignment & (alignment - 1)) != 0)
         return EINVAL;
-    void *pointer = __finecov_allocate(size, alignment, false);
+    void *pointer = memalign(alignment, size);
     *result = pointer ? pointer : *result;
     return pointer ? 0 : ENOMEM;
 }
 
 REPLACES void *valloc(size_t size)
 {
-    return __finecov_allocate(size, PAGE_BYTES, false);
+    return memalign(PAGE_BYTES, size);
 }
 
 REPLACES void *pvalloc(size_t size)
@@ -95,7 +117,13 @@ REPLACES void *pvalloc(size_t size)
     return valloc(product(size / PAGE_BYTES + (size % PAGE_BYTES != 0), PAGE_BYTES));
 }
 
+/* glibc's own has no second name. It keeps the size of a chunk in the word before, with flags in the low
+ * bits. */
 REPLACES size_t malloc_usable_size(void *pointer)
 {
-    return __finecov_size_of(pointer);
+    enum { FLAGS = 7, IS_MAPPED = 2 };
+    if (!pointer || !is_glibcs())
+        return __finecov_size_of(pointer);
+    size_t chunk = ((const size_t *)pointer)[-1];
+    return (chunk & ~(size_t)FLAGS) - (chunk & IS_MAPPED ? 2 : 1) * sizeof chunk;
 }

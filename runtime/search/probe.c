@@ -33,10 +33,13 @@ static void add_label(struct probed *probed, uint32_t label)
  * than its holder get their turn too. */
 static void choose_labels(struct probed *probed)
 {
-    for (uint32_t label = shared->base->first_held; label != NO_LABEL; label = shared->goals[label].next_held)
-        add_label(probed, label);
-    for (uint32_t i = 0; i < MOST_OTHERS_LOOKED_AT && i < shared->open.count; i++) {
-        uint32_t label = shared->open.items[random_below(shared->open.count)];
+    for (int pass = 0; pass < 2; pass++)
+        for (uint32_t label = shared->base->first_held; label != NO_LABEL;
+             label = shared->goals[label].next_held)
+            if (shared->goals[label].is_promising || (pass > 0 && probed->count < MOST_PROBED_LABELS / 4))
+                add_label(probed, label);
+    for (uint32_t i = 0; i < MOST_OTHERS_LOOKED_AT && i < shared->promising.count; i++) {
+        uint32_t label = shared->promising.items[random_below(shared->promising.count)];
         if (shared->labels[label].role == __FINECOV_PAST_THE_END)
             add_label(probed, label);
     }
@@ -57,8 +60,10 @@ static void choose_labels(struct probed *probed)
 }
 
 /* Of many bytes, each has the same chance to be kept. */
-static void note_moving_byte(struct goal *goal, uint32_t offset)
+static void note_moving_byte(uint32_t label, uint32_t offset)
 {
+    struct goal *goal = &shared->goals[label];
+    goals_promote(label);
     uint32_t slot =
         goal->moving_count < MOST_MOVING_BYTES ? goal->moving_count : random_below(goal->moving_count + 1);
     if (slot < MOST_MOVING_BYTES)
@@ -84,7 +89,7 @@ static void change_bytes(const struct probed *probed, uint64_t time_ns)
         for (uint32_t j = 0; j < probed->count; j++) {
             uint64_t distance = goals_distance(probed->items[j].label);
             if (distance != UNREACHED && distance != probed->items[j].distance)
-                note_moving_byte(&shared->goals[probed->items[j].label], offset);
+                note_moving_byte(probed->items[j].label, offset);
         }
     }
 }
@@ -108,6 +113,7 @@ void probe_base(void)
     uint64_t end_ns = shared->now_ns + 2 * time_ns;
     for (unsigned rank = 1; rank <= SCHEDULE_LAST_RANK; rank++)
         for (uint32_t i = 0; i < probed.count && shared->now_ns < end_ns; i++)
-            if (schedule_rank(probed.items[i].label) == rank && goals_is_open(probed.items[i].label))
+            if (shared->goals[probed.items[i].label].is_promising &&
+                schedule_rank(probed.items[i].label) == rank && goals_is_open(probed.items[i].label))
                 solve(probed.items[i].label, probed.items[i].distance, end_ns);
 }

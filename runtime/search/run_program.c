@@ -8,6 +8,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -21,8 +22,12 @@ static bool write_input(const char *path)
     bool is_written = descriptor >= 0 && exchange_write(descriptor, shared->run.bytes, shared->run.size) &&
                       ftruncate(descriptor, (off_t)shared->run.size) == 0;
     close(descriptor);
-    if (!is_written)
-        unlink(path);
+    /* The program may have put anything in its place, even a folder with files in it. */
+    char aside[EXCHANGE_PATH_BYTES + 32];
+    if (!is_written && remove(path) != 0) {
+        snprintf(aside, sizeof aside, "%s-%lu", path, (unsigned long)clock_ns());
+        rename(path, aside);
+    }
     return is_written;
 }
 
@@ -76,7 +81,7 @@ __attribute__((constructor(101))) static void serve(void)
         engine_next();
         pid_t child = -1;
         while (!write_input(path) || (child = fork()) < 0)
-            poll(NULL, 0, 100);
+            poll(NULL, 0, 1);
         if (child == 0)
             break;
         shared->control.processes++;

@@ -13,7 +13,7 @@
 enum { STEP_NS = 2000000, MOST_RUNS = 512, CONTENDERS = 12 };
 
 /* One part in so many of the time goes to each of these. */
-enum { PROBING_SHARE = 2, THOROUGH_SHARE = 4, TYING_SHARE = 16, UNAIMED_SHARE = 4 };
+enum { PROBING_SHARE = 2, THOROUGH_SHARE = 4, TYING_SHARE = 16, UNAIMED_SHARE = 4, UNPROMISING_SHARE = 16 };
 
 unsigned schedule_rank(uint32_t label)
 {
@@ -33,7 +33,7 @@ static float root_of(uint64_t number)
  * closer halves the time that counts. */
 static uint32_t pick_label(void)
 {
-    struct label_list *open = &shared->open;
+    struct label_list *open = random_below(UNPROMISING_SHARE) ? &shared->promising : &shared->open;
     uint32_t best = NO_LABEL;
     float least_score = 0;
     for (int count = 0; count < CONTENDERS && open->count > 0; count++) {

@@ -65,6 +65,9 @@ struct input {
     uint8_t bytes[];
 };
 
+/* How a run may have made a label true without reaching its end. */
+enum unfinished { UNFINISHED_CRASHED, UNFINISHED_UNCONFIRMED, UNFINISHED_SLOW, UNFINISHED_COUNT };
+
 /* A label, as the search sees it. */
 struct goal {
     uint64_t best;     /* the least distance so far; 0 until it is reached */
@@ -75,10 +78,10 @@ struct goal {
     struct input *holder;
     uint32_t next_held, previous_held;
     float spent_s;
-    uint32_t crash_counts[2]; /* runs that made it true and crashed: confirmed, and not */
-    uint32_t moving_count;    /* how many bytes were seen to move its distance */
+    uint32_t unfinished_counts[UNFINISHED_COUNT];
+    uint32_t moving_count; /* how many bytes were seen to move its distance */
     uint32_t moving_bytes[MOST_MOVING_BYTES];
-    bool is_true, is_watched;
+    bool is_true, is_watched, is_promising;
 };
 
 struct site {
@@ -109,7 +112,7 @@ struct shared {
 
     /* engine.c */
     struct run run;
-    uint64_t run_number, now_ns, started_ns, second_tries_ns, last_tries_ns, random;
+    uint64_t run_number, now_ns, started_ns, retrying_ns, hanging_seeds_ns, random;
     jmp_buf engine_context;
     bool has_context;   /* from this start of the program, and so with the same addresses of code */
     struct input *base; /* of the inputs that are being run */
@@ -132,7 +135,9 @@ struct shared {
     uint64_t holder_changes;
     uint32_t compared_label;
     struct compared compared; /* at the closest visit of that label */
-    struct label_list touched, open, watched;
+    struct label_list touched, watched;
+    struct label_list open,
+        promising; /* those that have had a holder, and those of them that get most time */
     struct goal goals[MOST_LABELS];
 
     /* pool.c */

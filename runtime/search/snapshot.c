@@ -17,6 +17,7 @@ struct range {
 struct snapshot {
     size_t count, size;
     bool is_impossible;
+    unsigned floating_state[8];
     struct range ranges[MOST_RANGES];
     char bytes[MOST_BYTES], maps[MOST_MAP_BYTES];
 };
@@ -57,6 +58,20 @@ static void add_mapping(char *line)
     add_range(start, end);
 }
 
+/* The modes and flags of floating-point arithmetic. fegetenv would need libm, and only x86-64 takes
+ * snapshots. */
+static void move_floating_state(bool restores)
+{
+#ifdef __x86_64__
+    unsigned *state = snapshot->floating_state;
+    if (!restores)
+        __asm__ volatile("fnstenv (%0); stmxcsr 28(%0)" : : "r"(state) : "memory");
+    __asm__ volatile("fldenv (%0); ldmxcsr 28(%0)" : : "r"(state) : "memory");
+#else
+    (void)restores;
+#endif
+}
+
 bool snapshot_take(void)
 {
     snapshot->count = snapshot->size = 0;
@@ -73,6 +88,7 @@ bool snapshot_take(void)
         snapshot->size += range->end - range->start;
     if (snapshot->is_impossible || snapshot->size > MOST_BYTES)
         return false;
+    move_floating_state(false);
     char *copy = snapshot->bytes;
     for (const struct range *range = snapshot->ranges; range < snapshot->ranges + snapshot->count; range++)
         copy = mempcpy(copy, (const void *)range->start, range->end - range->start);
@@ -81,6 +97,7 @@ bool snapshot_take(void)
 
 void snapshot_restore(void)
 {
+    move_floating_state(true);
     const char *copy = snapshot->bytes;
     for (const struct range *range = snapshot->ranges; range < snapshot->ranges + snapshot->count; range++) {
         memcpy((void *)range->start, copy, range->end - range->start);

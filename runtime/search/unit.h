@@ -23,7 +23,12 @@ enum __finecov_role {
     __FINECOV_ROLE_COUNT
 };
 
-enum { __FINECOV_STARTS_SITE = 1, __FINECOV_WRITES = 2, __FINECOV_COMPARES_BYTES = 4 };
+enum {
+    __FINECOV_STARTS_SITE = 1,
+    __FINECOV_WRITES = 2,
+    __FINECOV_COMPARES_BYTES = 4,
+    __FINECOV_IS_MEMBER = 8
+};
 enum { __FINECOV_NO_KEY = 64 };
 enum { __FINECOV_STOPS_AT_NULL = 1, __FINECOV_IGNORES_CASE = 2 };
 
@@ -66,4 +71,7 @@ struct __finecov_runtime {
     /* How far two strings of bytes are from being equal. */
     unsigned long (*compare)(const volatile void *left, const volatile void *right, unsigned long length,
                              int form);
+    /* How far the second string is from being within the first. */
+    unsigned long (*find)(const volatile void *text, unsigned long text_length, const volatile void *part,
+                          unsigned long part_length, int form);
 };

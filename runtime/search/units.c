@@ -138,4 +138,4 @@ static void check_access(struct __finecov_unit *unit, unsigned site, unsigned la
 }
 
 __attribute__((visibility("default"))) const struct __finecov_runtime __finecov_runtime = {
-    SEARCH_MARK, add, remove_unit, visit, note, check_access, compare_bytes};
+    SEARCH_MARK, add, remove_unit, visit, note, check_access, compare_bytes, compare_find};

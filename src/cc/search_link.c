@@ -9,8 +9,6 @@
 
 #include <string.h>
 
-static const char sanitize[] = "-fsanitize=";
-
 static bool is_one_of(const char *word, const char *const *words)
 {
     while (*words && !string_equals(word, *words))
@@ -20,18 +18,25 @@ static bool is_one_of(const char *word, const char *const *words)
 
 #define IS_ONE_OF(word, ...) is_one_of((word), (const char *const[]){__VA_ARGS__, NULL})
 
-/* The flag without the fuzzer, or NULL if nothing is left of it. */
+/* Takes note of -fsanitize= or -fno-sanitize=. Returns it without the fuzzer, or NULL if nothing is left of
+ * it. */
 static const char *without_fuzzer(struct arena *arena, const char *flag, struct search_link *link)
 {
+    bool is_on = string_starts_with(flag, "-fsanitize=");
+    const char *names = strchr(flag, '=') + 1;
     string_list kept = {0};
-    char *rest = arena_string(arena, flag + strlen(sanitize));
+    char *rest = arena_string(arena, names);
     for (const char *name = strsep(&rest, ","); name; name = strsep(&rest, ",")) {
-        link->has_harness |= string_equals(name, "fuzzer");
-        link->has_malloc &= !IS_ONE_OF(name, "address", "hwaddress", "memory", "thread", "leak");
+        if (IS_ONE_OF(name, "fuzzer", "all"))
+            link->has_harness = is_on;
+        if (IS_ONE_OF(name, "address", "hwaddress", "memory", "thread", "leak", "all"))
+            link->has_malloc = !is_on;
         if (!IS_ONE_OF(name, "fuzzer", "fuzzer-no-link"))
             strings_add(arena, &kept, name);
     }
-    return kept.count > 0 ? string_format(arena, "%s%s", sanitize, words_join(arena, kept, ",")) : NULL;
+    return kept.count > 0
+               ? string_format(arena, "%.*s%s", (int)(names - flag), flag, words_join(arena, kept, ","))
+               : NULL;
 }
 
 static bool is_engine(const char *word)
@@ -40,10 +45,29 @@ static bool is_engine(const char *word)
     return string_equals(word, "-lFuzzingEngine") || (engine && string_equals(word, engine));
 }
 
-static bool makes_no_program(const char *word)
+/* A call that has only headers precompiles them. */
+static bool is_linked(const struct argument *argument)
 {
-    return IS_ONE_OF(word, "-shared", "--shared", "-Wl,-shared", "-r", "-Wl,-r", "-nostdlib",
-                     "-nodefaultlibs", "-nolibc");
+    if (argument->input == INPUT_NONE)
+        return string_starts_with(argument->word, "-l") ||
+               string_starts_with(argument->word, "-Wl,--whole-archive,");
+    return argument->language ? !strstr(argument->language, "header")
+                              : !IS_ONE_OF(path_extension(argument->word), ".h", ".hh", ".hp", ".hpp", ".hxx",
+                                           ".h++", ".H", ".HPP", ".tcc");
+}
+
+/* The runtime needs the C library. */
+static bool makes_program(const struct call *call)
+{
+    bool has_input = false, has_libc = false, drops_libc = false;
+    LIST_EACH (argument, call->arguments) {
+        if (IS_ONE_OF(argument->word, "-shared", "--shared", "-Wl,-shared", "-r", "-Wl,-r"))
+            return false;
+        has_input |= is_linked(argument);
+        has_libc |= string_equals(argument->word, "-lc");
+        drops_libc |= IS_ONE_OF(argument->word, "-nostdlib", "-nodefaultlibs", "-nolibc");
+    }
+    return call->makes_code && call->links && has_input && (has_libc || !drops_libc);
 }
 
 bool search_link_plan(struct arena *arena, struct compiler *compiler, struct search_link *link,
@@ -52,21 +76,18 @@ bool search_link_plan(struct arena *arena, struct compiler *compiler, struct sea
     struct call call = call_parse(arena, compiler->arguments, compiler->is_cxx_driver);
     *link = (struct search_link){.has_malloc = true};
     string_list words = {0};
-    bool has_input = false, is_changed = false, makes_program = call.makes_code && call.links;
+    bool is_changed = false;
     LIST_EACH (argument, call.arguments) {
         const char *word = argument->word;
         if (IS_ONE_OF(word, "-m32", "-mx32") && call.makes_code)
             return FAIL(error, "a search build needs 64-bit addresses for its allocator\nleave out %s", word);
-        if (string_starts_with(word, sanitize)) {
+        if (string_starts_with(word, "-fsanitize=") || string_starts_with(word, "-fno-sanitize=")) {
             word = without_fuzzer(arena, word, link);
         } else if (is_engine(word)) {
             link->has_harness = true;
             word = NULL;
         }
         is_changed |= !word || !string_equals(word, argument->word);
-        has_input |= argument->input != INPUT_NONE && !string_ends_with(argument->word, ".h") &&
-                     !(argument->language && strstr(argument->language, "header"));
-        makes_program &= !makes_no_program(argument->word);
         link->is_static |= IS_ONE_OF(argument->word, "-static", "--static", "-static-pie");
         if (word)
             strings_add(arena, &words, word);
@@ -75,7 +96,7 @@ bool search_link_plan(struct arena *arena, struct compiler *compiler, struct sea
     }
     if (is_changed)
         compiler->arguments = words;
-    link->has_core = makes_program && has_input;
+    link->has_core = makes_program(&call);
     return true;
 }
 
@@ -110,7 +131,7 @@ bool search_link_add(struct arena *arena, const struct search_link *link, const 
     /* -fsanitize=fuzzer brings these along, and builds rely on it. */
     if (link->has_harness)
         STRINGS_ADD(arena, &words, "-Wl,--as-needed", "-lm", "-lpthread", "-ldl", "-lrt");
-    if (link->has_harness && !link->is_static)
+    if (link->has_harness && !link->is_static && !compiler->is_cxx_driver)
         strings_add(arena, &words, "-l:libstdc++.so.6");
     compiler->arguments = words;
     return file_write(list, exports, strlen(exports), error);

@@ -102,6 +102,8 @@ enum skip obstacle_at(const struct site *site, const struct source *source, cons
         return SKIP_ORDER;
     if (site->capture == CAPTURE_DECISION)
         return obstacle_to_decision(site);
+    if (capture_is_of_memory(site->capture) && site->function->is_unsanitized)
+        return SKIP_UNSANITIZED;
     if (site->capture == CAPTURE_ACCESS)
         return obstacle_to_access(node, dialect);
     if (site->capture == CAPTURE_BUFFERS)

@@ -35,11 +35,8 @@ struct origin origin_of_lvalue(const struct node *lvalue)
 struct origin origin_of_pointer(const struct node *pointer)
 {
     pointer = node_without_parentheses(pointer);
-    if (pointer->type.kind == TYPE_ARRAY) {
-        struct origin origin = origin_of_lvalue(pointer);
-        origin.may_be_larger |= pointer->kind == NODE_MEMBER && pointer->elements == 0;
-        return origin;
-    }
+    if (pointer->type.kind == TYPE_ARRAY)
+        return origin_of_lvalue(pointer);
     if (pointer->kind == NODE_ADDRESS)
         return origin_of_lvalue(pointer->children[0]);
     if (pointer->kind == NODE_BINARY || (pointer->kind == NODE_CAST && is_pointer(pointer->children[0])))
@@ -55,7 +52,7 @@ bool origin_has_size(struct origin origin)
         return origin.node != NULL;
     const struct node *node = origin.node;
     const struct variable *variable = node->variable;
-    if (origin.may_be_larger || node->type.kind == TYPE_OTHER)
+    if (variable->has_flexible_member || node->type.kind == TYPE_OTHER)
         return false;
     if (variable->is_local)
         return true;

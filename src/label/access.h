@@ -8,7 +8,6 @@
 struct origin {
     const struct node *node; /* NULL for a literal or a constant */
     bool is_variable;        /* the node is the object itself. Else its value is a pointer into the object */
-    bool may_be_larger;      /* than its type says: the address lies in a flexible array member */
 };
 
 struct origin origin_of_lvalue(const struct node *lvalue);

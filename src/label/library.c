@@ -6,7 +6,7 @@
 #define WRITES(argument, length) {argument, length, true}
 #define STRING(argument, most) "__finecov_through(" argument ", 0, " most ")"
 #define WHOLE(argument) STRING(argument, "-1")
-#define COUNT "($0 > 0 ? $0 : 0)"
+#define COUNT "($0 > 0 ? __finecov_least($0, $3) : 0)"
 #define PRINTED "($0 < 0 ? 0 : __finecov_least($0 + 1ul, $2))"
 #define MATCHING(most) "__finecov_matching($1, $2, " most ")"
 
@@ -33,6 +33,16 @@ static const struct library_function functions[] = {
      .stops_at_null = true},
     {.name = "strcasecmp", "pp", .compares = true, .stops_at_null = true, .ignores_case = true},
     {.name = "strncasecmp", "ppn", .compares = true, .stops_at_null = true, .ignores_case = true},
+    {.name = "strstr", "pp", .compares = true, .stops_at_null = true, .finds = true},
+    {.name = "strcasestr",
+     "pp",
+     .compares = true,
+     .stops_at_null = true,
+     .ignores_case = true,
+     .finds = true},
+    {.name = "memmem", "pnpn", {READS(1, "$2"), READS(3, "$4")}, .compares = true, .finds = true},
+    {.name = "strnlen", "pn", {READS(1, STRING("$1", "$2"))}},
+    {.name = "strdup", "p", {READS(1, WHOLE("$1"))}},
     {.name = "strlen", "p", {READS(1, "$0 + 1")}},
     {.name = "strcpy", "pp", {WRITES(1, WHOLE("$2")), READS(2, WHOLE("$2"))}},
     {.name = "strcat", "pp", {WRITES(1, WHOLE("$1") " - 1 + " WHOLE("$2")), READS(2, WHOLE("$2"))}},

@@ -19,6 +19,7 @@ struct library_function {
     const char *parameters; /* `p` for each pointer and `n` for each integer, as far as they matter */
     struct buffer buffers[LIBRARY_MOST_BUFFERS];
     bool compares, stops_at_null, ignores_case; /* as memcmp, strcmp and strcasecmp do */
+    bool finds; /* it looks for its second string within the first, as strstr does */
 };
 
 /* The function that the node calls, or NULL. */

@@ -63,6 +63,22 @@ struct comparison comparison_of(const struct node *condition, const struct diale
     return are_alike ? of_operands(operands, 2, condition->operation, dialect) : (struct comparison){0};
 }
 
+static const char *distance_of_call(struct arena *arena, const struct comparison *comparison,
+                                    const char *const *values)
+{
+    const struct library_function *function = comparison->function;
+    const char *form =
+        string_format(arena, "%s | %s", function->stops_at_null ? "__FINECOV_STOPS_AT_NULL" : "0",
+                      function->ignores_case ? "__FINECOV_IGNORES_CASE" : "0");
+    if (!function->finds)
+        return string_format(arena, "__finecov_runtime.compare(%s, %s, %s, %s)", values[0], values[1],
+                             comparison->count > 2 ? values[2] : "~0ul", form);
+    return function->stops_at_null ? string_format(arena, "__finecov_runtime.find(%s, ~0ul, %s, ~0ul, %s)",
+                                                   values[0], values[1], form)
+                                   : string_format(arena, "__finecov_runtime.find(%s, %s, %s, %s, %s)",
+                                                   values[0], values[1], values[2], values[3], form);
+}
+
 const char *comparison_distance(struct arena *arena, const struct comparison *comparison, bool outcome,
                                 const char *const *values)
 {
@@ -71,13 +87,10 @@ const char *comparison_distance(struct arena *arena, const struct comparison *co
         [OP_GREATER_EQUAL] = OP_LESS, [OP_EQUAL] = OP_NOT_EQUAL,    [OP_NOT_EQUAL] = OP_EQUAL};
     enum operation wanted = outcome ? comparison->operation : opposites[comparison->operation];
     const struct library_function *function = comparison->function;
-    if (comparison->count == 0 || wanted == OP_NOT_EQUAL)
+    if (comparison->count == 0 || wanted == (function && function->finds ? OP_EQUAL : OP_NOT_EQUAL))
         return "1ul";
     if (function)
-        return string_format(arena, "__finecov_runtime.compare(%s, %s, %s, %s | %s)", values[0], values[1],
-                             comparison->count > 2 ? values[2] : "~0ul",
-                             function->stops_at_null ? "__FINECOV_STOPS_AT_NULL" : "0",
-                             function->ignores_case ? "__FINECOV_IGNORES_CASE" : "0");
+        return distance_of_call(arena, comparison, values);
     return distance_of_comparison(arena, values[0], wanted, comparison->count > 1 ? values[1] : "0",
                                   comparison->types[0]);
 }

@@ -5,7 +5,7 @@
 #include "label/library.h"
 #include "syntax/dialect.h"
 
-enum { COMPARISON_MOST_OPERANDS = 3 };
+enum { COMPARISON_MOST_OPERANDS = LIBRARY_MOST_PARAMETERS };
 
 struct comparison {
     /* Two numbers, or one that is tested against zero, or the arguments of `function`. There are none if the

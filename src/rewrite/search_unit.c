@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/map.h"
+#include "label/access.h"
 #include "label/library.h"
 #include "rewrite/comparison.h"
 #include "search/interface.h"
@@ -116,11 +117,12 @@ static void add_site(struct search_unit *unit, const struct site *site)
     LIST_PUSH(unit->arena, unit->first_gates, unit->gate_count);
     unit->gate_count += count_gates(site);
     text_add_char(&unit->gate_counts, (char)count_gates(site));
+    bool is_member = site->capture == CAPTURE_ACCESS && access_place(site->node)->kind == NODE_MEMBER;
     LIST_EACH (label, site->labels) {
         struct __finecov_label row = {
             .role = (unsigned char)role_of(site, label),
             .flags = (label == site->labels.items ? __FINECOV_STARTS_SITE : 0) |
-                     (writes(site, label) ? __FINECOV_WRITES : 0) |
+                     (is_member ? __FINECOV_IS_MEMBER : 0) | (writes(site, label) ? __FINECOV_WRITES : 0) |
                      (compares_bytes(site, label, unit->dialect) ? __FINECOV_COMPARES_BYTES : 0),
             .gate = (unsigned char)search_unit_gate_of(site, label),
             .key = (unsigned char)key_of(site, label)};

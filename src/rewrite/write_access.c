@@ -54,25 +54,57 @@ static const char *spell(const struct writer *writer, const struct node *lvalue,
                : string_format(writer->arena, "%s.%s", holder, lvalue->name);
 }
 
+/* gcc refuses to inline by force into a function for another processor. */
+static const char *check_of(const struct writer *writer, const struct probe *probe, const char *lvalue,
+                            struct origin origin, const char *start)
+{
+    struct arena *arena = writer->arena;
+    const struct node *node = probe->site->node;
+    const char *kind = probe->site->function->has_own_target ? "buffer"
+                       : origin.is_variable                  ? "variable"
+                                                             : "block",
+               *size = node->is_unaddressable
+                           ? string_format(arena, "%u", (node->bit_offset % 8 + node->type.bits + 7) / 8)
+                           : string_format(arena, "sizeof %s", lvalue),
+               *length = origin.is_variable
+                             ? string_format(arena, ", sizeof %s", writer_text_of(writer, origin.node))
+                         : probe->site->function->has_own_target ? ", 0"
+                                                                 : "";
+    return string_format(
+        arena, "__finecov_in_%s(%zu, %zu, (unsigned long)&%s + %u, %s, (unsigned long)%s%s);", kind,
+        probe->site_index, probe->first_label, lvalue, node->bit_offset / 8, size, start, length);
+}
+
+/* An array that is a member may be packed, and the pointer to its element would not say so. */
+static bool may_be_packed(const struct node *element)
+{
+    const struct node *array = node_without_parentheses(access_pointer(element));
+    return array->type.kind == TYPE_ARRAY &&
+           (array->kind == NODE_MEMBER || (array->kind == NODE_ELEMENT && may_be_packed(array)));
+}
+
 void write_access(struct writer *writer, const struct probe *probe)
 {
     struct arena *arena = writer->arena;
     const struct node *node = probe->site->node, *place = access_place(node);
     const struct node *wrapped = place->kind == NODE_ELEMENT ? place : access_pointer(place);
-    const char *name = string_format(arena, "%sat%zu", writer->prefix, probe->site_index),
-               *lvalue = spell(writer, node, place, string_format(arena, "(*%s)", name));
+    const char *name = string_format(arena, "%sat%zu", writer->prefix, probe->site_index);
     struct origin origin = origin_of_lvalue(node);
-    const char *start = capture_origin(writer, origin, node, wrapped, name);
-    const char *check = string_format(
-        arena, "__finecov_in_%s(%zu, %zu, (unsigned long)&%s + %u, %s%s, (unsigned long)%s%s%s);",
-        origin.is_variable ? "variable" : "block", probe->site_index, probe->first_label, lvalue,
-        node->offset, node->is_unaddressable ? "1" : "sizeof ", node->is_unaddressable ? "" : lvalue, start,
-        origin.is_variable ? ", sizeof " : "", origin.is_variable ? writer_text_of(writer, origin.node) : "");
-    if (wrapped == place)
+    const char *check =
+        check_of(writer, probe, spell(writer, node, place, string_format(arena, "(*%s)", name)), origin,
+                 capture_origin(writer, origin, node, wrapped, name));
+    if (wrapped == place) {
+        const char *cast =
+            may_be_packed(place) && !node->is_volatile
+                ? string_format(
+                      arena, "typedef __typeof__(*%s) __attribute__((__aligned__(1))) %s_type; (%s_type *)",
+                      name, name, name)
+                : "";
         writer_surround(writer, place, string_format(arena, "(*({ __auto_type %s = &(", name),
-                        string_format(arena, "); %s %s; }))", check, name));
-    else
+                        string_format(arena, "); %s %s%s; }))", check, cast, name));
+    } else {
         surround_pointer(writer, wrapped, name, check);
+    }
     write_node(writer, node);
 }
 

@@ -34,7 +34,7 @@ static bool run(struct arena *arena, const struct confirmer *confirmer, const st
     strings_add_all(arena, &process.environment, program->environment);
     if (report)
         strings_add(arena, &process.environment, string_format(arena, SEARCH_REPORT_VARIABLE "=%s", report));
-    unlink(copy);
+    folder_remove(copy);
     return file_write(copy, text_string(input), input->length, error) &&
            process_run_within(&process, confirmer->timeout_ms * (report ? REPORTING_SLOWDOWN : 1), status,
                               error);

@@ -157,6 +157,7 @@ static void read_counts(struct job *job)
     struct stat state;
     counts.executions = job->earlier.executions + control->executions;
     counts.processes = job->earlier.processes + control->processes;
+    counts.has_other_heap = control->has_other_heap;
     counts.labels = control->label_count;
     counts.true_labels = control->true_count;
     counts.open_labels = control->open_count;

@@ -15,6 +15,7 @@ struct job_counts {
     int64_t first_run_ms; /* by clock_ms; 0 until then */
     size_t state_bytes;
     size_t lost_states;
+    bool has_other_heap;
 };
 
 /* The caller sets the first two. */

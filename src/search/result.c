@@ -15,12 +15,11 @@ enum { MOST_PRINTED_FAULTS = 10 };
 
 typedef LIST(const struct label_row *) label_list;
 
-/* A search build is slower while it is measured. Seeds that hang would take that long each. */
 static bool measure(struct arena *arena, const struct search *search, const struct campaign_folder *folder,
                     struct coverage *coverage, struct error *error)
 {
     struct replay replay = {
-        .command = search->command, .timeout_ms = 2 * search->timeout_ms, .jobs = search->jobs};
+        .command = search->command, .timeout_ms = search->timeout_ms, .jobs = search->jobs};
     if (file_size(folder->coverage) > 0 && !store_read(arena, folder->coverage, coverage, &(struct error){0}))
         *coverage = (struct coverage){0};
     if (!folder_list(arena, folder->findings[FINDING_INPUT], &replay.inputs, error) ||

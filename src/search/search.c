@@ -32,6 +32,7 @@ struct run {
     struct search_result result;
     int64_t next_sync_ms, next_status_ms, last_status_ms;
     uint64_t last_executions;
+    bool has_warned_of_heap;
     struct error *error;
 };
 
@@ -164,10 +165,16 @@ static bool load(struct run *run, string_list seeds)
            send_inputs(run->arena, run, run->finds.earlier_crashes, SOURCE_CAMPAIGN) && send_closest(run);
 }
 
-static bool check_labels(const struct run *run)
+static bool check_build(struct run *run)
 {
     enum { ENOUGH_RUNS = 100 };
     const struct job_counts *counts = &run->jobs[0].counts;
+    if (counts->has_other_heap && !run->has_warned_of_heap)
+        status_note("warning: the bounds of heap blocks are not known, since the program does not use the "
+                    "search's malloc\n"
+                    "  link it without a sanitizer's allocator or one of its own, and with no version script "
+                    "that hides malloc");
+    run->has_warned_of_heap |= counts->has_other_heap;
     return counts->labels > 0 || counts->executions < ENOUGH_RUNS ||
            FAIL(run->error,
                 "%s has the search's runtime, but no labels\ncompile its C files from clean with "
@@ -181,7 +188,7 @@ static bool supervise(struct run *run)
     int64_t end_ms = run->result.start_ms + run->search->time_ms;
     /* However short the time, the program gets to start. */
     while (!interrupt_is_pending() && (clock_ms() < end_ms || run->jobs[0].counts.executions < 2)) {
-        if (!attend_jobs(run, false) || !check_labels(run) ||
+        if (!attend_jobs(run, false) || !check_build(run) ||
             !campaign_folder_check_room(&run->folder, run->error) ||
             !finds_collect(&run->finds, clock_ms() + COLLECTING_MS, run->error) || !take_from_fuzzer(run))
             return interrupt_is_pending();
@@ -281,7 +288,7 @@ bool search_run(struct arena *arena, const struct search *search, struct error *
             return false;
     if (!program_inspect(arena, search->command, false, &run.program, error) ||
         !job_check_program(&run.program, error) ||
-        (search->sync && !sync_open(arena, search->sync, &run.sync, error)))
+        (search->sync && !sync_open(arena, search->sync, search->folder, &run.sync, error)))
         return false;
     add_sanitizer_options(arena, &run.program);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});

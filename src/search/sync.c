@@ -46,14 +46,15 @@ static bool is_named_by(struct arena *arena, const char *process, const char *fo
     return false;
 }
 
-/* libFuzzer names an input by its SHA-1. Until it has written one, only its command line tells. */
+/* libFuzzer names an input by its SHA-1. Until it or we have written one, only its command line tells. */
 static bool is_libfuzzer_corpus(struct arena *arena, const char *folder)
 {
     enum { NAME_LENGTH = 40 };
     string_list entries = entries_of(arena, folder);
     LIST_EACH (entry, entries)
-        if (strlen(path_name(*entry)) == NAME_LENGTH &&
-            strspn(path_name(*entry), "0123456789abcdef") == NAME_LENGTH)
+        if (string_starts_with(path_name(*entry), "finecov-") ||
+            (strlen(path_name(*entry)) == NAME_LENGTH &&
+             strspn(path_name(*entry), "0123456789abcdef") == NAME_LENGTH))
             return true;
     string_list processes = entries_of(arena, "/proc");
     LIST_EACH (process, processes)
@@ -71,7 +72,8 @@ static bool is_fuzzers(const char *folder)
     return is;
 }
 
-bool sync_open(struct arena *arena, const char *folder, struct sync *sync, struct error *error)
+bool sync_open(struct arena *arena, const char *folder, const char *output, struct sync *sync,
+               struct error *error)
 {
     for (int waited_ms = 0; !is_fuzzers(folder); waited_ms += PAUSE_MS) {
         if (waited_ms >= STARTING_MS || file_is_regular(folder))
@@ -86,6 +88,11 @@ bool sync_open(struct arena *arena, const char *folder, struct sync *sync, struc
     const char *path = path_absolute(arena, folder);
     *sync = (struct sync){.folder = corpus_is_afl_instance(arena, path) ? path_folder(arena, path) : path,
                           .seen.arena = arena};
+    const char *ours = path_absolute(arena, output);
+    if (string_equals(ours, sync->folder) || path_below(sync->folder, ours))
+        return FAIL_USAGE(error,
+                          "the fuzzer would read %s, which lies in its folder\ngive -o a folder outside %s",
+                          output, folder);
     return access(sync->folder, W_OK) == 0 ||
            FAIL(error, "cannot write in %s\nrun the search as the user that runs the fuzzer", sync->folder);
 }

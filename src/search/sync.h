@@ -15,8 +15,9 @@ struct sync {
     size_t given;
 };
 
-/* Refuses a folder that is neither AFL++'s nor libFuzzer's. */
-bool sync_open(struct arena *arena, const char *folder, struct sync *sync, struct error *error);
+/* Refuses a folder that is neither AFL++'s nor libFuzzer's, or that holds our `output`. */
+bool sync_open(struct arena *arena, const char *folder, const char *output, struct sync *sync,
+               struct error *error);
 
 /* Adds the paths of the fuzzer's inputs that are new since the last call. */
 void sync_list_new(struct arena *arena, struct sync *sync, string_list *paths);

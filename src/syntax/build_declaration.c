@@ -63,7 +63,21 @@ bool build_is_volatile(CXType type)
 }
 
 /* Most attributes are unexposed, so they are recognised by their first word. */
+static bool has_token(const struct source *source, struct span span, const char *text)
+{
+    for (uint32_t i = span.first; i < span.end; i++)
+        if (source_token_is(source, i, text))
+            return true;
+    return false;
+}
+
 bool build_has_attribute(struct builder *builder, CXCursor declaration, const char *name)
+{
+    return build_has_attribute_with(builder, declaration, name, NULL);
+}
+
+bool build_has_attribute_with(struct builder *builder, CXCursor declaration, const char *name,
+                              const char *argument)
 {
     if (!clang_Cursor_hasAttrs(declaration))
         return false;
@@ -76,11 +90,19 @@ bool build_has_attribute(struct builder *builder, CXCursor declaration, const ch
         enum { SCOPE_TOKENS = 3 }; /* gnu : : */
         uint32_t word =
             span.first + (source_token_is(builder->source, span.first + 1, ":") ? SCOPE_TOKENS : 0);
-        if (source_token_is(builder->source, word, name) ||
-            source_token_is(builder->source, word, reserved_name))
+        if ((source_token_is(builder->source, word, name) ||
+             source_token_is(builder->source, word, reserved_name)) &&
+            (!argument || has_token(builder->source, span, argument)))
             return true;
     }
     return false;
+}
+
+static enum CXVisitorResult note_flexible_member(CXCursor field, CXClientData variable)
+{
+    ((struct variable *)variable)->has_flexible_member =
+        clang_getCanonicalType(clang_getCursorType(field)).kind == CXType_IncompleteArray;
+    return CXVisit_Continue;
 }
 
 struct variable *build_variable(struct builder *builder, CXCursor declaration)
@@ -100,6 +122,8 @@ struct variable *build_variable(struct builder *builder, CXCursor declaration)
     } else {
         variable->is_defined = clang_Cursor_getStorageClass(declaration) == CX_SC_Static;
         variable->is_elusive = clang_getCursorTLSKind(declaration) != CXTLS_None;
+        clang_Type_visitFields(clang_getCanonicalType(clang_getCursorType(declaration)), note_flexible_member,
+                               variable);
     }
     return variable;
 }

@@ -162,7 +162,7 @@ static uint32_t offset_of_bit_field(struct builder *builder, CXCursor operand, c
                     : element.kind != CXType_Invalid ? element
                                                      : type;
     long long bits = clang_Type_getOffsetOf(record, name);
-    return bits < 0 ? 0 : (uint32_t)(bits / 8);
+    return bits < 0 ? 0 : (uint32_t)bits;
 }
 
 static void build_member(struct builder *builder, struct node *node, CXCursor cursor, cursor_list parts)
@@ -180,7 +180,7 @@ static void build_member(struct builder *builder, struct node *node, CXCursor cu
         return;
     uint8_t width = (uint8_t)clang_getFieldDeclBitWidth(field);
     node->is_unaddressable = true;
-    node->offset = offset_of_bit_field(builder, parts.items[parts.count - 1], node->name);
+    node->bit_offset = offset_of_bit_field(builder, parts.items[parts.count - 1], node->name);
     /* gcc computes with a field that is wider than int in the field's own width. */
     node->is_type_uncertain = width > 32 && width < node->type.bits;
     if (width <= 32 && node->type.bits > 32)

@@ -51,6 +51,8 @@ bool builder_descend(struct builder *builder);
 struct type build_type(CXType type);
 bool build_is_volatile(CXType type);
 bool build_has_attribute(struct builder *builder, CXCursor declaration, const char *name);
+bool build_has_attribute_with(struct builder *builder, CXCursor declaration, const char *name,
+                              const char *argument);
 struct variable *build_variable(struct builder *builder, CXCursor declaration);
 void build_global(struct builder *builder, CXCursor declaration);
 const struct callee *build_callee(struct builder *builder, CXCursor declaration);

@@ -135,6 +135,9 @@ static void build_function(struct builder *builder, CXCursor cursor, const uint3
         builder->trouble = SKIP_UNPARSED;
     if (builder->is_too_deep)
         builder->trouble = SKIP_NESTING;
+    function->has_own_target = build_has_attribute(builder, cursor, "target");
+    function->is_unsanitized = build_has_attribute(builder, cursor, "no_sanitize_address") ||
+                               build_has_attribute_with(builder, cursor, "no_sanitize", "\"address\"");
     if (build_has_attribute(builder, cursor, "naked"))
         builder->trouble = SKIP_NAKED;
     if (builder->trouble != SKIP_NONE)

@@ -26,6 +26,7 @@
         "FINECOV_VALUES needs constant bounds, in order, for at most 1024 values")                         \
     ROW(SKIP_NO_STATEMENT, "no-statement", "FINECOV_LABELS names a line that has no statement")            \
     ROW(SKIP_SIZE, "unknown-size", "the size of the object that is accessed is not known there")           \
+    ROW(SKIP_UNSANITIZED, "no-sanitize", "the function asks that its accesses to memory not be checked")   \
     ROW(SKIP_MODE, "needs-search-build", "only FINECOV_MODE=search can label accesses to memory")          \
     ROW(SKIP_SANITIZER, "sanitizer", "the sanitizer in use could report the label itself")
 

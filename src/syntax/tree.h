@@ -108,17 +108,18 @@ struct variable {
     bool is_escaped; /* a local whose address is taken, or may be */
     bool is_defined; /* of static storage, and defined in this file */
     bool is_elusive; /* weak, an alias or thread-local: there may be no plain object behind the name */
-    uint32_t index;  /* among its function's locals */
+    bool has_flexible_member; /* which its initialiser may fill */
+    uint32_t index;           /* among its function's locals */
 };
 
 struct node {
     struct node *parent;
     struct node **children; /* in source order, and never overlapping */
     uint32_t child_count;
-    uint32_t number;   /* below its function's node_count */
-    uint32_t elements; /* of an array of known size, else 0 */
-    uint32_t offset;   /* of a bit-field: the byte of its structure that it starts in */
-    struct span span;  /* a statement's includes its semicolon, and the pragmas and attributes bound to it */
+    uint32_t number;     /* below its function's node_count */
+    uint32_t elements;   /* of an array of known size, else 0 */
+    uint32_t bit_offset; /* of a bit-field, in its structure */
+    struct span span; /* a statement's includes its semicolon, and the pragmas and attributes bound to it */
     enum node_kind kind;
     enum node_role role;
     enum operation operation;
@@ -159,6 +160,8 @@ struct function {
     struct type result;
     bool is_private;         /* static, and the only function of its name */
     bool relies_on_inlining; /* inline, and may have no external definition */
+    bool has_own_target;     /* the attribute `target` */
+    bool is_unsanitized;     /* an attribute keeps AddressSanitizer out of it */
     bool has_hidden_jumps;   /* takes the address of a label, or uses asm goto */
 };
 

@@ -1,5 +1,6 @@
 /* Pointers outside their blocks, lengths that are only limits, and the whole malloc family raise no alarm. */
 /* flags: -pthread */
+/* allocator: addresses and usable sizes */
 #define _GNU_SOURCE
 #include <errno.h>
 #include <malloc.h>
@@ -8,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 
 struct tail {
     int count;
@@ -18,6 +20,7 @@ static struct tail initialised = {3, {1, 2, 3}};
 struct __attribute__((packed)) odd {
     char first;
     long values[2];
+    int __attribute__((vector_size(16))) vectors[2];
 };
 
 union pun {
@@ -32,6 +35,11 @@ static uint32_t bits_of(union pun *pun, int i, int j)
     pun->words[j] = 0;
     pun->floats[i] = 1;
     return pun->words[j];
+}
+
+__attribute__((no_sanitize("address"))) static int first_of_word(const char *block)
+{
+    return *(const volatile uint64_t *)block & 0xff;
 }
 
 static void *churn(void *result)
@@ -67,6 +75,12 @@ int main(int count, char **values)
     tail->bytes[count + 3] = initialised.bytes[count + 1];
     struct odd *odd = calloc(1, sizeof *odd);
     odd->values[count] = tail->bytes[4];
+    odd->vectors[count] = odd->vectors[count - 1];
+    memcpy(small, (char *)&initialised + sizeof initialised, 2 + count);
+    int sockets[2];
+    socketpair(AF_UNIX, SOCK_DGRAM, 0, sockets);
+    send(sockets[0], "longer", 6, 0);
+    printf("%d %d %d\n", (int)recv(sockets[1], small + 3, count, MSG_TRUNC), small[2], first_of_word(block));
     printf("%ld %x\n", odd->values[1], bits_of(&(union pun){0}, count, count));
 
     void *aligned = NULL;
