@@ -6,8 +6,6 @@
 /* A label that is true only in runs that crash or take too long is left alone after this many of them. */
 enum { MOST_UNFINISHED = 64 };
 
-enum { QUICK_NS = 100000 };
-
 #define FAR (UINT64_C(1) << __FINECOV_FAR_SHIFT)
 
 static enum __finecov_role role_of(uint32_t label)

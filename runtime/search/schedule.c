@@ -13,12 +13,15 @@
 enum { STEP_NS = 2000000, MOST_RUNS = 512, CONTENDERS = 12 };
 
 /* One part in so many of the time goes to each of these. */
-enum { PROBING_SHARE = 2, THOROUGH_SHARE = 4, TYING_SHARE = 16, UNAIMED_SHARE = 4, UNPROMISING_SHARE = 16 };
+enum { PROBING_SHARE = 4, THOROUGH_SHARE = 4, TYING_SHARE = 16, UNAIMED_SHARE = 4, UNPROMISING_SHARE = 16 };
+
+/* A slow input is probed only once that is a small part of the time so far. */
+enum { ONE_PROBE_SHARE = 32 };
 
 unsigned schedule_rank(uint32_t label)
 {
     static const unsigned ranks[__FINECOV_ROLE_COUNT] = {
-        [__FINECOV_PAST_THE_END] = 1, [__FINECOV_FAULT] = 1, [__FINECOV_BRANCH] = 2,
+        [__FINECOV_PAST_THE_END] = 1, [__FINECOV_FAULT] = 1, [__FINECOV_BRANCH] = 1,
         [__FINECOV_OVERFLOW] = 3,     [__FINECOV_OTHER] = 4, [__FINECOV_BEFORE_THE_START] = 4};
     return ranks[shared->labels[label].role];
 }
@@ -44,7 +47,7 @@ static uint32_t pick_label(void)
         if (!goals_is_open(label))
             continue;
         float score =
-            (goal->spent_s + 1e-4F) * (float)schedule_rank(label) * root_of(goal->holder->cost_ns + 4000);
+            (goal->spent_s + 1e-4F) * (float)schedule_rank(label) * root_of(goal->holder->cost_ns + QUICK_NS);
         if (best == NO_LABEL || score < least_score) {
             best = label;
             least_score = score;
@@ -116,9 +119,9 @@ void schedule_step(void)
     uint64_t start_ns = shared->now_ns;
     uint32_t label = random_below(UNAIMED_SHARE) ? pick_label() : NO_LABEL;
     engine_set_base(label == NO_LABEL ? pick_base() : shared->goals[label].holder);
-    bool probes = !shared->base->is_probed &&
-                  is_owed(shared->probing_ns + probe_cost_ns(shared->base), PROBING_SHARE) &&
-                  !is_left_out(SEARCH_PROBING) && !is_left_out(SEARCH_DISTANCES);
+    bool probes = !shared->base->is_probed && is_owed(shared->probing_ns, PROBING_SHARE) &&
+                  is_owed(probe_cost_ns(shared->base), ONE_PROBE_SHARE) && !is_left_out(SEARCH_PROBING) &&
+                  !is_left_out(SEARCH_DISTANCES);
     bool ties = !probes && is_owed(shared->tying_ns, TYING_SHARE),
          is_thorough = ties || (!probes && is_owed(shared->thorough_ns, THOROUGH_SHARE));
     goals_want_ties(ties);

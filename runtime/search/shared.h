@@ -27,6 +27,9 @@ enum {
     ENGINE_STACK_BYTES = 256 << 10
 };
 
+/* Differences in time below this do not count against an input. */
+enum { QUICK_NS = 100000 };
+
 #define NO_LABEL UINT32_MAX
 #define UNREACHED UINT64_MAX
 

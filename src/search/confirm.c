@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 /* A run that is reported sees every visit of every site, and takes longer. */
-enum { REPORTING_SLOWDOWN = 20 };
+enum { REPORTING_SLOWDOWN = 10 };
 
 struct report {
     const char *kind, *frame, *message;
@@ -122,7 +122,8 @@ static bool count(struct confirmer *confirmer, struct bug *bug, const struct rep
     return bug_write(input->arena, bug, path_join(input->arena, confirmer->folder, bug->id), input, error);
 }
 
-bool confirm_crash(struct confirmer *confirmer, const char *path, const struct bug **bug, struct error *error)
+bool confirm_crash(struct confirmer *confirmer, const char *path, const struct bug **bug, bool *hangs,
+                   struct error *error)
 {
     struct arena *arena = arena_new();
     struct text input = {.arena = arena};
@@ -136,6 +137,7 @@ bool confirm_crash(struct confirmer *confirmer, const char *path, const struct b
         is_done && read_report(arena, report_path, status, &report) ? find_bug(confirmer, &report) : NULL;
     is_done = is_done && (!found || count(confirmer, found, &report, &input, error));
     *bug = found;
+    *hangs = !found && status == PROCESS_TIMED_OUT;
     arena_free(arena);
     return is_done;
 }

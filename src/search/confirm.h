@@ -20,7 +20,7 @@ struct confirmer {
 };
 
 /* Sets `bug` to NULL if the input does not crash. These two fail on an interrupt. */
-bool confirm_crash(struct confirmer *confirmer, const char *path, const struct bug **bug,
+bool confirm_crash(struct confirmer *confirmer, const char *path, const struct bug **bug, bool *hangs,
                    struct error *error);
 bool confirm_hang(const struct confirmer *confirmer, const char *path, bool *hangs, struct error *error);
 

@@ -81,8 +81,12 @@ static bool take_crash(struct arena *arena, struct finds *finds, const char *pat
     const struct bug *bug = NULL;
     if (map_has(&finds->counted_crashes, name))
         return true;
-    if (!confirm_crash(finds->confirmer, path, &bug, error))
+    bool hangs = false;
+    if (!confirm_crash(finds->confirmer, path, &bug, &hangs, error))
         return false;
+    /* It has kept the engine's timer away, and its process was killed from here. */
+    if (hangs && !is_earlier)
+        return keep(arena, finds, FINDING_HANG, path, true, &copy, error);
     finds->vanished += !bug && !is_earlier;
     finds->confirmer->bugs.unreproduced += !bug && is_earlier;
     if (bug || is_earlier)
