@@ -16,7 +16,7 @@ enum { STEP_NS = 2000000, MOST_RUNS = 512, CONTENDERS = 12 };
 enum { PROBING_SHARE = 4, THOROUGH_SHARE = 4, TYING_SHARE = 16, UNAIMED_SHARE = 4, UNPROMISING_SHARE = 16 };
 
 /* A slow input is probed only once that is a small part of the time so far. */
-enum { ONE_PROBE_SHARE = 32 };
+enum { QUICK_PROBE_NS = 20000000, ONE_PROBE_SHARE = 32 };
 
 unsigned schedule_rank(uint32_t label)
 {
@@ -106,7 +106,7 @@ static void start_from_nothing(void)
 
 static bool is_owed(uint64_t spent_ns, unsigned share)
 {
-    return spent_ns * share < shared->now_ns - shared->started_ns;
+    return spent_ns * share <= shared->now_ns - shared->started_ns;
 }
 
 void schedule_step(void)
@@ -120,8 +120,9 @@ void schedule_step(void)
     uint32_t label = random_below(UNAIMED_SHARE) ? pick_label() : NO_LABEL;
     engine_set_base(label == NO_LABEL ? pick_base() : shared->goals[label].holder);
     bool probes = !shared->base->is_probed && is_owed(shared->probing_ns, PROBING_SHARE) &&
-                  is_owed(probe_cost_ns(shared->base), ONE_PROBE_SHARE) && !is_left_out(SEARCH_PROBING) &&
-                  !is_left_out(SEARCH_DISTANCES);
+                  (probe_cost_ns(shared->base) < QUICK_PROBE_NS ||
+                   is_owed(probe_cost_ns(shared->base), ONE_PROBE_SHARE)) &&
+                  !is_left_out(SEARCH_PROBING) && !is_left_out(SEARCH_DISTANCES);
     bool ties = !probes && is_owed(shared->tying_ns, TYING_SHARE),
          is_thorough = ties || (!probes && is_owed(shared->thorough_ns, THOROUGH_SHARE));
     goals_want_ties(ties);

@@ -175,7 +175,7 @@ static bool check_build(struct run *run)
                     "  link it without a sanitizer's allocator or one of its own, and with no version script "
                     "that hides malloc");
     run->has_warned_of_heap |= counts->has_other_heap;
-    return counts->labels > 0 || counts->executions < ENOUGH_RUNS ||
+    return counts->labels > 0 || counts->lost_states > 0 || counts->executions < ENOUGH_RUNS ||
            FAIL(run->error,
                 "%s has the search's runtime, but no labels\ncompile its C files from clean with "
                 "FINECOV_MODE=search "
