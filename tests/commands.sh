@@ -103,7 +103,7 @@ test_each_command_has_help_with_examples() {
         contains "examples:" help
         echo "$command" >>seen
     done
-    same "fuzz labels instrument cover report diff minimize doctor experiment" "$(xargs <seen)"
+    same "fuzz search labels instrument cover report diff minimize doctor experiment" "$(xargs <seen)"
     [[ $(finecov --version) =~ ^finecov\ [0-9]+\.[0-9]+\.[0-9]+$ ]] || fail "no version"
 }
 

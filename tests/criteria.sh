@@ -160,8 +160,8 @@ test_real_libraries_get_nearly_all_their_labels() {
     cp /usr/include/stb/stb_image.h .
     for compiler in gcc clang; do
         for source in stb_image.h /usr/share/duktape/duktape.c; do
-            FINECOV_CC=$compiler finecov labels --json --criteria all "$source" -- -O2 -DSTB_IMAGE_IMPLEMENTATION >labels.json
-            same "fc sc dc cc mcc abs aor cor ror ncc gacc boundary fault steps" \
+            FINECOV_MODE=search FINECOV_CC=$compiler finecov labels --json --criteria all "$source" -- -O2 -DSTB_IMAGE_IMPLEMENTATION >labels.json
+            same "fc sc dc cc mcc abs aor cor ror ncc gacc boundary fault steps memory" \
                 "$(jq -r '.criteria | with_entries(select(.value | .candidates > 150 and .labelled >= .candidates * 0.95)) |
                           keys_unsorted | join(" ")' labels.json)" "$source, $compiler"
         done

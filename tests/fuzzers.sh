@@ -50,14 +50,14 @@ sees_labels() {
     make_inputs
     measure_inputs
     export FINECOV_CC=$2 FINECOV_CRITERIA
-    for FINECOV_CRITERIA in fc sc dc cc mcc abs aor cor ror ncc gacc boundary fault steps user; do
+    for FINECOV_CRITERIA in fc sc dc cc mcc abs aor cor ror ncc gacc boundary fault steps cases user; do
         firsts $FINECOV_CRITERIA >expected
         mapfile -t expected <expected
         for level in ${LEVELS:--O0 -O2 -O3}; do
             finecov-cc "$level" -fsanitize=fuzzer "$SOURCE" -o program
             same "$(<expected)" "$("new_to_$1" "${expected[@]}")" "$FINECOV_CRITERIA $level"
-            # Functions and statements are reached by edges anyway.
-            [[ $FINECOV_CRITERIA != [fs]c ]] || continue
+            # Functions, statements and cases are reached by edges anyway.
+            [[ $FINECOV_CRITERIA != [fs]c && $FINECOV_CRITERIA != cases ]] || continue
             FINECOV_MODE=off finecov-cc "$level" -fsanitize=fuzzer "$SOURCE" -o program
             [[ $("new_to_$1" "${expected[@]}") != "$(<expected)" ]] ||
                 fail "$FINECOV_CRITERIA $level: the plain build tells the inputs apart as well"
