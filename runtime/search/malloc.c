@@ -29,11 +29,11 @@ void *malloc(size_t size) REPLACES __attribute__((alias("allocate")));
 static void find_owner(void)
 {
     void *(*volatile linked)(size_t) = malloc;
-    owner = linked != allocate && __libc_malloc ? OWNER_GLIBC : OWNER_US;
+    owner = linked != allocate ? OWNER_GLIBC : OWNER_US;
     if (owner == OWNER_GLIBC)
         return;
     char *sample = strdup("");
-    owner = !heap_has((uintptr_t)sample) && __libc_malloc ? OWNER_GLIBC : OWNER_US;
+    owner = heap_has((uintptr_t)sample) ? OWNER_US : OWNER_GLIBC;
     free(sample);
 }
 
@@ -41,7 +41,7 @@ static bool is_glibcs(void)
 {
     if (owner == OWNER_UNKNOWN)
         find_owner();
-    return owner == OWNER_GLIBC;
+    return owner == OWNER_GLIBC && __libc_malloc;
 }
 
 static void *allocate(size_t size)
