@@ -41,5 +41,7 @@ int main(int count, char **values)
     for (i = 1; i < count; i++)
         if (!run_file(values[i]))
             return 1;
+    if (count > 2)
+        fputs("finecov's driver has run each file\n", stderr);
     return count < 2;
 }

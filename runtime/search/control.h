@@ -58,8 +58,11 @@ enum search_entry_kind {
 struct search_entry {
     uint32_t size;
     uint16_t kind;
-    uint16_t finder; /* the job that has run it already, counting from 1; else 0 */
+    uint16_t finder; /* the job that has run it already, counting from 1; or SEARCH_FUZZER; else 0 */
 };
+
+/* As a finder: the fuzzer of a campaign, while the search runs. */
+enum { SEARCH_FUZZER = UINT16_MAX };
 
 struct search_settings {
     char folder[4000];
@@ -75,6 +78,7 @@ struct search_control {
 
     /* From finecov search. */
     volatile uint64_t inbox_size;
+    volatile uint64_t turn_end_ms; /* by the monotonic clock. After it, the engine waits for a later one */
     volatile bool has_more_seeds, is_stopping;
 
     /* From the engine. */
@@ -82,6 +86,7 @@ struct search_control {
     volatile bool is_in_engine; /* if the process dies now, the state is not to be trusted */
     volatile uint64_t heartbeats, executions, first_run_ms, processes;
     volatile uint64_t label_count, true_count, open_count;
+    volatile uint64_t true_by_search, true_by_fuzzer; /* whose input was the first */
 };
 
 #endif

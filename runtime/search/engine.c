@@ -5,6 +5,7 @@
 #include "pool.h"
 #include "schedule.h"
 
+#include <poll.h>
 #include <stdlib.h>
 #include <ucontext.h>
 
@@ -28,7 +29,7 @@ static void take_turn(jmp_buf from, jmp_buf to)
 
 uint64_t engine_now_ns(void)
 {
-    shared->now_ns = clock_ns();
+    shared->now_ns = clock_ns() - shared->waited_ns;
     return shared->now_ns;
 }
 
@@ -56,7 +57,9 @@ static bool judge(struct run *run)
 {
     run->outcome = run->outcome == OUTCOME_NONE ? OUTCOME_CRASHED : run->outcome;
     run->is_pending = false;
+    uint64_t true_count = shared->control.true_count;
     struct verdict verdict = goals_judge(run);
+    shared->control.true_by_search += run->is_known ? 0 : shared->control.true_count - true_count;
     if (run->outcome == OUTCOME_FAULTED || run->outcome == OUTCOME_CRASHED) {
         /* The first input of a crash is kept, and then ever fewer: each may look different to a sanitizer. */
         if (is_power_of_four(++*count_of_crash(run)) || verdict.is_on_new_path)
@@ -70,8 +73,20 @@ static bool judge(struct run *run)
     return verdict.is_on_new_path;
 }
 
+static void await_turn(void)
+{
+    enum { PAUSE_MS = 5 };
+    struct search_control *control = &shared->control;
+    while ((shared->now_ns + shared->waited_ns) / 1000000 >= control->turn_end_ms && !control->is_stopping) {
+        poll(NULL, 0, PAUSE_MS);
+        control->heartbeats++;
+        shared->waited_ns = clock_ns() - shared->now_ns;
+    }
+}
+
 static bool run_once(const uint8_t *bytes, size_t size, uint64_t limit_ns, bool is_known)
 {
+    await_turn();
     struct run *run = &shared->run;
     limit_ns = limit_ns < whole_limit_ns() ? limit_ns : whole_limit_ns();
     *run = (struct run){bytes, size, limit_ns, .is_pending = true, .is_known = is_known};
@@ -109,7 +124,7 @@ void engine_run_entry(const uint8_t *bytes, size_t size, bool is_known)
 {
     engine_now_ns();
     if (shared->control.first_run_ms == 0)
-        shared->control.first_run_ms = shared->now_ns / 1000000;
+        shared->control.first_run_ms = clock_ns() / 1000000;
     bool has_time = is_within_share(shared->hanging_seeds_ns, 0, HANGING_SEEDS_SHARE);
     run_once(bytes, size, whole_limit_ns() / (has_time ? 1 : LEAST_SEED_SHARE), is_known);
     shared->hanging_seeds_ns += shared->run.outcome == OUTCOME_SLOW ? shared->run.cost_ns : 0;

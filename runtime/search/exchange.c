@@ -143,11 +143,14 @@ static bool take_entry(void)
         entry.finder == shared->control.settings.job && offset >= shared->control.settings.old_inbox_size;
     if ((entry.kind != ENTRY_INPUT && entry.kind != ENTRY_CLOSEST) || is_own)
         return true;
-    if (entry.size > shared->largest_seed && entry.finder == 0 && entry.kind == ENTRY_INPUT)
+    bool is_fuzzers = entry.finder == SEARCH_FUZZER;
+    if (entry.size > shared->largest_seed && (entry.finder == 0 || is_fuzzers) && entry.kind == ENTRY_INPUT)
         shared->largest_seed = entry.size;
     swap_loading(offset + 1);
     gates_wake_all(true);
+    uint64_t true_count = shared->control.true_count;
     engine_run_entry(shared->candidate, entry.size, entry.kind == ENTRY_INPUT);
+    shared->control.true_by_fuzzer += is_fuzzers ? shared->control.true_count - true_count : 0;
     swap_loading(0);
     return true;
 }

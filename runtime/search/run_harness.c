@@ -130,7 +130,7 @@ static void renew_snapshot(void)
         worker->has_snapshot ? worker->completed_runs == 256 : shared->now_ns >= worker->next_snapshot_ns;
     if (!is_due || worker->completed_runs == 0 || !worker->sees_calls)
         return;
-    uint64_t start_ns = clock_ns();
+    uint64_t start_ns = engine_now_ns();
     worker->has_snapshot = snapshot_take();
     worker->completed_runs++;
     worker->next_snapshot_ns = engine_now_ns() + (shared->now_ns - start_ns) * SNAPSHOT_SHARE;
@@ -138,7 +138,7 @@ static void renew_snapshot(void)
 
 static void note_first_run(uint64_t start_ns)
 {
-    uint64_t now_ns = clock_ns();
+    uint64_t now_ns = clock_ns() - shared->waited_ns;
     shared->first_run_ns = shared->first_run_ns > 0 ? shared->first_run_ns : now_ns - start_ns;
     worker->end_ns = now_ns + (now_ns - start_ns) * STARTING_SHARE + LEAST_LIFE_MS * UINT64_C(1000000);
     worker->first_usage = usage_read();

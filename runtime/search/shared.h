@@ -115,6 +115,7 @@ struct shared {
 
     /* engine.c */
     struct run run;
+    uint64_t waited_ns; /* for its turn, which the times below leave out */
     uint64_t run_number, now_ns, started_ns, retrying_ns, hanging_seeds_ns, random;
     jmp_buf engine_context;
     bool has_context;   /* from this start of the program, and so with the same addresses of code */

@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fts.h>
 #include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
@@ -231,6 +232,19 @@ bool folder_list(struct arena *arena, const char *path, string_list *paths, stru
     strings_sort(&found);
     strings_add_all(arena, paths, found);
     return true;
+}
+
+string_list folder_find_libraries(struct arena *arena, const char *path)
+{
+    string_list libraries = {0};
+    FTS *walk = fts_open((char *[]){arena_string(arena, path), NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    for (const FTSENT *entry = walk ? fts_read(walk) : NULL; entry; entry = fts_read(walk))
+        if (entry->fts_info == FTS_F && (string_ends_with(entry->fts_name, ".so") || strstr(entry->fts_name, ".so.")) &&
+            file_is_executable_binary(entry->fts_path))
+            strings_add(arena, &libraries, arena_string(arena, entry->fts_path));
+    if (walk)
+        fts_close(walk);
+    return libraries;
 }
 
 const char *folder_temporary(struct arena *arena, struct error *error)

@@ -55,6 +55,9 @@ bool folder_create(const char *path, struct error *error);
 /* Adds the paths of the folder's entries in sorted order, leaving out names that start with a dot. */
 bool folder_list(struct arena *arena, const char *path, string_list *paths, struct error *error);
 
+/* The shared libraries in and below the folder, not counting links. */
+string_list folder_find_libraries(struct arena *arena, const char *path);
+
 /* A new private folder under TMPDIR, as an absolute path, or NULL. The caller removes it. */
 const char *folder_temporary(struct arena *arena, struct error *error);
 

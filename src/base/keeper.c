@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -30,6 +31,37 @@ static void reap_others(pid_t child)
         waitpid(info.si_pid, NULL, 0);
 }
 
+/* In a keeper, once its child has started. */
+static volatile pid_t paused_group;
+
+static void pause_or_resume(int number, siginfo_t *details, void *context)
+{
+    (void)context;
+    int cause = errno, duration_ms = number == SIGALRM ? 0 : details->si_value.sival_int;
+    if (paused_group)
+        kill(-paused_group, duration_ms > 0 ? SIGSTOP : SIGCONT);
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {duration_ms / 1000, duration_ms % 1000 * 1000L}},
+              NULL);
+    errno = cause;
+}
+
+/* A request to pause would end a new keeper that has no handler yet. */
+static void hold_pauses(int how)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGUSR1);
+    sigprocmask(how, &signals, NULL);
+}
+
+static void accept_pauses(void)
+{
+    struct sigaction action = {.sa_sigaction = pause_or_resume, .sa_flags = SA_SIGINFO | SA_RESTART};
+    sigaction(SIGUSR1, &action, NULL);
+    sigaction(SIGALRM, &action, NULL);
+    hold_pauses(SIG_UNBLOCK);
+}
+
 static int keep(struct process process, pid_t parent)
 {
     /* Out of the terminal's reach, so that only our parent decides what Ctrl-C stops. */
@@ -38,6 +70,7 @@ static int keep(struct process process, pid_t parent)
     if (sigaction(SIGTERM, NULL, &action) == 0 && action.sa_handler == SIG_IGN)
         signal(SIGTERM, SIG_DFL);
     interrupt_catch();
+    accept_pauses();
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     if (getppid() != parent)
         return CANNOT_START;
@@ -51,9 +84,12 @@ static int keep(struct process process, pid_t parent)
         file_append(process.errors, error.message, &ignored);
         return CANNOT_START;
     }
+    paused_group = child;
     while (!process_ends_within(child, 500) && !interrupt_is_pending())
         reap_others(child);
+    paused_group = 0;
     kill(-child, SIGTERM);
+    kill(-child, SIGCONT);
     /* Being asked again does not cut this short. */
     for (int64_t end_ms = clock_ms() + GRACE_MS; clock_ms() < end_ms && !process_has_ended(child);) {
         interrupt_forget();
@@ -67,12 +103,19 @@ static int keep(struct process process, pid_t parent)
 
 bool keeper_start(const struct process *process, pid_t *keeper, struct error *error)
 {
+    hold_pauses(SIG_BLOCK);
     pid_t parent = getpid(), forked = fork();
     if (forked == 0)
         _exit(keep(*process, parent));
+    hold_pauses(SIG_UNBLOCK);
     *keeper = forked > 0 ? forked : 0;
     return forked > 0 || FAIL(error, "cannot start %s: %s\ncheck the limits on memory and processes",
                               process->arguments.items[0], strerror(errno));
+}
+
+void keeper_pause(pid_t keeper, int duration_ms)
+{
+    sigqueue(keeper, SIGUSR1, (union sigval){.sival_int = duration_ms});
 }
 
 void keeper_ask_to_stop(pid_t keeper)

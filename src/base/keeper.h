@@ -10,6 +10,9 @@
 /* The process must have a file for its errors, which is where a failure to start it shows. */
 bool keeper_start(const struct process *process, pid_t *keeper, struct error *error);
 
+/* Stops the child for this long. The keeper lets it go on, whatever we are doing by then. */
+void keeper_pause(pid_t keeper, int duration_ms);
+
 /* The child gets SIGTERM, and a few seconds later SIGKILL. */
 void keeper_ask_to_stop(pid_t keeper);
 

@@ -3,61 +3,94 @@
 #include "base/file.h"
 #include "base/keeper.h"
 #include "base/path.h"
+#include "campaign/labels_check.h"
+#include "campaign/mirror.h"
 #include "campaign/shelf.h"
+#include "campaign/stamp.h"
 #include "campaign/status.h"
 #include "campaign/tree.h"
-#include "report/census.h"
-#include "unit/settings.h"
 
 #include <string.h>
 
-static bool start(struct builds *builds, struct variant *variant, pid_t *keeper, struct error *error)
+static const struct campaign *campaign_of(const struct builds *builds)
 {
-    if (builds->workshop.campaign->trial && variant->labels != STRATEGY_FRONTIER)
-        return shelf_take(&builds->workshop, variant, error);
+    return builds->workshop.campaign;
+}
+
+static bool has_labels_of_its_own(const struct variant *variant)
+{
+    return variant->role == ROLE_MEASURED || variant->role == ROLE_SEARCHED;
+}
+
+/* Takes the exit code of its build. */
+static bool accept(struct builds *builds, struct variant *variant, int exit_code, struct error *error)
+{
+    const struct workshop *workshop = &builds->workshop;
+    bool is_new = variant->start_ms != 0;
+    variant->build_ms = is_new ? clock_ms() - variant->start_ms : 0;
+    variant->is_built =
+        variant_finish(workshop, variant, exit_code, error) &&
+        (!has_labels_of_its_own(variant) || variant->given || labels_check(variant, error)) &&
+        (!is_new || !variant->recipe ||
+         ((file_exists(stamp_log(workshop, variant)) || variant_refuse_other_compiler(error)) &&
+          stamp_write(workshop, variant, error)));
+    return variant->is_built;
+}
+
+/* Leaves it built, or with a keeper that builds it. */
+static bool start(struct builds *builds, struct variant *variant, struct error *error)
+{
+    struct workshop *workshop = &builds->workshop;
+    variant->is_tried = true;
+    if (campaign_of(builds)->trial && variant->labels != LABELS_FRONTIER)
+        return workshop_take_snapshot(workshop, error) && shelf_take(workshop, variant, error) &&
+               accept(builds, variant, 0, error);
+    bool is_there = variant->given != NULL;
+    if (!is_there && !variant_find_earlier(workshop, variant, &is_there, error))
+        return false;
+    if (is_there)
+        return accept(builds, variant, 0, error);
     struct process build;
     status_note("building %s", variant->name);
-    return campaign_folder_check_room(builds->workshop.folder, error) &&
-           variant_prepare(&builds->workshop, variant, &build, error) && keeper_start(&build, keeper, error);
+    variant->start_ms = clock_ms();
+    return campaign_folder_check_room(workshop->folder, error) && workshop_take_snapshot(workshop, error) &&
+           variant_prepare(workshop, variant, &build, error) && keeper_start(&build, &variant->keeper, error);
 }
 
 /* If something else has failed already, this only stops the build. */
-static bool finish(struct builds *builds, struct variant *variant, pid_t keeper, bool is_wanted,
-                   struct error *error)
+static bool finish(struct builds *builds, struct variant *variant, bool is_wanted, struct error *error)
 {
-    if (!keeper)
+    if (!variant || !variant->keeper)
         return is_wanted;
     if (!is_wanted)
-        keeper_ask_to_stop(keeper);
-    int exit_code = keeper_await(keeper);
-    return is_wanted && !interrupt_is_pending() &&
-           variant_finish(&builds->workshop, variant, exit_code, error);
+        keeper_ask_to_stop(variant->keeper);
+    int exit_code = keeper_await(variant->keeper);
+    variant->keeper = 0;
+    return is_wanted && !interrupt_is_pending() && accept(builds, variant, exit_code, error);
 }
 
 /* Makes those that are not built yet, side by side if there are jobs for that. `second` may be NULL. */
 static bool make(struct builds *builds, struct variant *first, struct variant *second, struct error *error)
 {
     int64_t start_ms = clock_ms();
-    bool needs_second = second && !second->is_built, is_parallel = builds->workshop.campaign->jobs > 1;
-    pid_t one = 0, other = 0;
-    bool is_made = first->is_built || start(builds, first, &one, error);
+    bool needs_second = second && !second->is_built, is_parallel = campaign_of(builds)->jobs > 1;
+    bool is_made = first->is_built || start(builds, first, error);
     if (needs_second && is_parallel)
-        is_made = is_made && start(builds, second, &other, error);
-    is_made = finish(builds, first, one, is_made, error);
+        is_made = is_made && start(builds, second, error);
+    is_made = finish(builds, first, is_made, error);
     if (needs_second && !is_parallel)
-        is_made = is_made && start(builds, second, &other, error);
-    is_made = finish(builds, second, other, is_made, error);
+        is_made = is_made && start(builds, second, error);
+    is_made = finish(builds, second, is_made, error);
     builds->spent_ms += clock_ms() - start_ms;
     return interrupt_is_pending() ? FAIL(error, "interrupted") : is_made;
 }
 
-static struct pair describe_pair(const struct workshop *workshop, const char *name, enum strategy labels)
+static struct pair describe_pair(const struct workshop *workshop, const char *name, enum labels labels)
 {
     struct pair pair = {.fuzzed = {.name = name, .role = ROLE_FUZZED, .labels = labels},
                         .companion = {.role = ROLE_COMPANION, .labels = labels}};
     if (workshop->campaign->wants_companion)
-        pair.companion.name =
-            string_format(workshop->arena, "%s-%s", name, workshop->campaign->fuzzer->companion);
+        pair.companion.name = string_format(workshop->arena, "%s-%s", name, workshop->campaign->fuzzer->companion);
     return pair;
 }
 
@@ -66,85 +99,86 @@ static bool make_pair(struct builds *builds, struct pair *pair, struct error *er
     return make(builds, &pair->fuzzed, pair->companion.name ? &pair->companion : NULL, error);
 }
 
-/* A file that was compiled several times, as libtool does, counts once. */
-static struct tally read_tally(const struct variant *variant, bool warns)
+/* An experiment judges by just those that its plan names. */
+static void describe_sanitized(struct builds *builds)
 {
-    struct map seen = {.arena = arena_new()};
-    census entries = {0};
-    struct error ignored;
-    struct tally total = {0};
-    if (file_exists(variant->label_log))
-        census_read_log(seen.arena, variant->label_log, &entries, &ignored);
-    LIST_EACH (entry, entries) {
-        if (!map_add(&seen, entry->file))
-            continue;
-        tally_add(&total, &entry->tally);
-        if (warns && entry->fallback && !entry->is_other_language && file_exists(entry->file))
-            status_note("warning: no labels in %s: %s", entry->file, entry->fallback);
+    struct arena *arena = builds->workshop.arena;
+    const struct campaign *campaign = campaign_of(builds);
+    struct variant *sanitized = &builds->sanitized;
+    *sanitized = (struct variant){.name = "sanitized", .role = ROLE_SANITIZED, .labels = LABELS_NONE};
+    if (!campaign->trial)
+        STRINGS_ADD(arena, &sanitized->sanitizers, "address", FAULT_USUAL_CHECKS);
+    char *rest = campaign->sanitizers ? arena_string(arena, campaign->sanitizers) : NULL;
+    for (const char *name = strsep(&rest, ","); name; name = strsep(&rest, ",")) {
+        struct variant *variant = sanitized;
+        if (string_equals(name, "memory") && !campaign->trial) {
+            variant = &builds->uninitialised;
+            *variant = (struct variant){.name = "uninitialised", .role = ROLE_SANITIZED, .labels = LABELS_NONE};
+        }
+        if (!strings_contain(variant->sanitizers, name))
+            strings_add(arena, &variant->sanitizers, name);
     }
-    arena_free(seen.arena);
-    return total;
 }
 
-/* Labels that the user has asked for by name should not go missing unnoticed. */
-static void warn_of_user_labels(const struct criterion_tally *user)
-{
-    for (enum skip skip = SKIP_NONE + 1; skip < SKIP_COUNT; skip++)
-        if (user->skipped[skip] > 0)
-            status_note("warning: %zu of your own labels %s left out: %s", user->skipped[skip],
-                        user->skipped[skip] == 1 ? "is" : "are", skip_meaning(skip));
-    if (user->candidates == 0 && settings_variable("FINECOV_LABELS"))
-        status_note(
-            "warning: FINECOV_LABELS names no statement of this program; `finecov labels` checks each line");
-}
-
-static bool check_labels(const struct builds *builds, struct error *error)
-{
-    struct tally tally = read_tally(&builds->measured, true);
-    warn_of_user_labels(&tally.criteria[CRITERION_user]);
-    if (file_has(builds->measured.program.path, "FINECOV_RECORD=") || tally_total(&tally).labels > 0)
-        return true;
-    if (!file_exists(builds->measured.label_log))
-        return FAIL(error,
-                    "the build compiled no C file through finecov\nmake it use $CC, or cc, gcc or clang "
-                    "without a path, and let it compile anew");
-    return FAIL(error,
-                "the program has no labels\n`finecov labels %s` says why; a library in a system header "
-                "needs FINECOV_ALLOW",
-                builds->measured.label_log);
-}
-
-static bool check_kind(struct builds *builds, struct error *error)
-{
-    const struct campaign *campaign = builds->workshop.campaign;
-    builds->workshop.is_harness = builds->measured.program.is_harness;
-    if (!builds->workshop.is_harness)
-        return !campaign->fuzzer->needs_harness ||
-               FAIL(error,
-                    "%s needs a harness, and the program has a main of its own\n"
-                    "define LLVMFuzzerTestOneInput in its place, or choose --fuzzer afl",
-                    campaign->fuzzer->title);
-    string_list arguments = campaign->target.arguments;
-    if (arguments.count > 1 || (arguments.count == 1 && !string_equals(arguments.items[0], "@@")))
-        status_note("warning: a harness takes no arguments, so they are ignored; see --fuzzer-args");
-    return variant_finish(&builds->workshop, &builds->measured, 0, error);
-}
-
-bool builds_start(struct builds *builds, struct error *error)
+static bool describe_all(struct builds *builds, struct error *error)
 {
     struct workshop *workshop = &builds->workshop;
-    builds->measured = (struct variant){.name = "measure", .role = ROLE_MEASURED, .labels = STRATEGY_ALL};
-    builds->sanitized =
-        (struct variant){.name = "sanitized", .role = ROLE_SANITIZED, .labels = STRATEGY_PLAIN};
-    builds->plain = describe_pair(workshop, "plain", STRATEGY_PLAIN);
-    workshop->snapshot = path_join(workshop->arena, workshop->folder->builds, "snapshot");
+    const struct target *target = &campaign_of(builds)->target;
+    builds->measured = (struct variant){.name = "measure", .role = ROLE_MEASURED, .labels = LABELS_ALL};
+    if (campaign_of(builds)->strategy->searches)
+        builds->searched = (struct variant){.name = "search", .role = ROLE_SEARCHED, .labels = LABELS_ALL};
+    builds->plain = describe_pair(workshop, "plain", LABELS_NONE);
+    describe_sanitized(builds);
+    struct variant *const all[] = {&builds->measured, &builds->searched, &builds->plain.fuzzed, &builds->sanitized};
+    for (size_t i = 0; i < COUNT_OF(all) && target->builds.count > 0; i++) {
+        all[i]->given = target->given[all[i]->role];
+        all[i]->name = all[i]->given ? all[i]->name : NULL;
+    }
     int64_t start_ms = clock_ms();
-    const char *tree = workshop->campaign->target.tree;
-    if (tree && !tree_copy(tree, workshop->snapshot, error))
-        return false;
+    if (target->tree)
+        workshop->tree_digest = tree_digest(target->tree);
+    else
+        workshop->run_folder = mirror_make(workshop->arena, target->home, workshop->folder->mirror, error);
     builds->spent_ms += clock_ms() - start_ms;
-    return make(builds, &builds->measured, NULL, error) && check_labels(builds, error) &&
-           check_kind(builds, error);
+    return target->tree || workshop->run_folder;
+}
+
+static bool check_kind(struct builds *builds, struct variant *first, struct error *error)
+{
+    const struct campaign *campaign = campaign_of(builds);
+    builds->workshop.is_harness = first->program.is_harness;
+    if (!builds->workshop.is_harness && campaign->fuzzer->needs_harness)
+        return variant_refuse_main(campaign->fuzzer, error);
+    builds->workshop.knows_kind = true;
+    string_list arguments = campaign->target.arguments;
+    if (builds->workshop.is_harness &&
+        (arguments.count > 1 || (arguments.count == 1 && !string_equals(arguments.items[0], "@@"))))
+        status_note("warning: a harness takes no arguments, so they are ignored; see --fuzzer-args");
+    return variant_finish(&builds->workshop, first, 0, error);
+}
+
+/* Each frontier is built from the tree as it is now. */
+bool builds_start(struct builds *builds, struct error *error)
+{
+    return describe_all(builds, error) &&
+           (campaign_of(builds)->strategy->labels != LABELS_FRONTIER || workshop_take_snapshot(&builds->workshop, error)) &&
+           make(builds, &builds->measured, NULL, error) && check_kind(builds, &builds->measured, error);
+}
+
+bool builds_start_with_plain(struct builds *builds, struct error *error)
+{
+    const struct fuzzer *fuzzer = campaign_of(builds)->fuzzer;
+    struct pair *plain = &builds->plain;
+    if (!describe_all(builds, error))
+        return false;
+    struct variant *first = fuzzer->hides_kind && !plain->fuzzed.given ? &builds->sanitized : &plain->fuzzed;
+    if (!make(builds, first, NULL, error) || !check_kind(builds, first, error) ||
+        !make(builds, &plain->fuzzed, fuzzer->needs_companion ? &plain->companion : NULL, error))
+        return false;
+    bool is_there = false;
+    return !plain->companion.name || plain->companion.is_built ||
+           (variant_find_earlier(&builds->workshop, &plain->companion, &is_there, error) &&
+            (!is_there || accept(builds, &plain->companion, 0, error)));
 }
 
 bool builds_make_sanitized(struct builds *builds, struct error *error)
@@ -157,31 +191,18 @@ bool builds_make_plain(struct builds *builds, struct error *error)
     return make_pair(builds, &builds->plain, error);
 }
 
-static size_t count_frontier(const struct variant *variant, size_t feasible)
-{
-    struct tally tally = read_tally(variant, false);
-    if (tally.known < feasible / 2)
-        status_note(
-            "warning: the %s build has only %zu of the %zu labels that were measured, so most were not "
-            "retired; have the sources changed?",
-            variant->name, tally.known, feasible);
-    size_t retired = tally_total(&tally).retired;
-    return tally.known > retired ? tally.known - retired : 0;
-}
-
-bool builds_make_labelled(struct builds *builds, size_t feasible, bool is_needed, struct error *error)
+bool builds_make_labelled(struct builds *builds, size_t feasible, struct error *error)
 {
     const struct workshop *workshop = &builds->workshop;
-    enum strategy labels = workshop->campaign->strategy;
+    enum labels labels = workshop->campaign->strategy->labels;
     builds->labelled_count++;
-    const char *name = labels == STRATEGY_ALL
-                           ? "all"
-                           : string_format(workshop->arena, "frontier%zu", builds->labelled_count);
+    const char *name =
+        labels == LABELS_ALL ? "all" : string_format(workshop->arena, "frontier%zu", builds->labelled_count);
     struct pair pair = describe_pair(workshop, name, labels);
     if (!make_pair(builds, &pair, error))
         return false;
-    pair.label_count = labels == STRATEGY_ALL ? feasible : count_frontier(&pair.fuzzed, feasible);
-    if (builds->labelled.fuzzed.is_built && !is_needed)
+    pair.label_count = labels == LABELS_ALL ? feasible : labels_count_frontier(&pair.fuzzed, feasible);
+    if (builds->labelled.fuzzed.is_built)
         folder_remove(builds->labelled.fuzzed.folder);
     if (builds->labelled.companion.is_built)
         folder_remove(builds->labelled.companion.folder);
@@ -191,24 +212,115 @@ bool builds_make_labelled(struct builds *builds, size_t feasible, bool is_needed
 
 bool builds_make_ahead(struct builds *builds, size_t feasible, struct error *error)
 {
-    const struct campaign *campaign = builds->workshop.campaign;
-    bool is_all = campaign->strategy == STRATEGY_ALL;
-    return (!is_all || builds_make_labelled(builds, feasible, false, error)) &&
+    const struct campaign *campaign = campaign_of(builds);
+    bool is_all = campaign->strategy->labels == LABELS_ALL;
+    return (!is_all || builds_make_labelled(builds, feasible, error)) &&
+           (!builds->searched.name || make(builds, &builds->searched, NULL, error)) &&
            ((is_all && campaign->plain_jobs == 0) || builds_make_plain(builds, error));
 }
 
-const struct program *builds_find_for_triage(void *context, enum triage_build build)
+/* Returns whether the campaign can go on without it. */
+static bool give_up(struct builds *builds, struct variant *variant, struct error *error)
+{
+    static const char *const consequences[ROLE_COUNT] = {
+        [ROLE_MEASURED] = "the campaign goes on, and measures no labels",
+        [ROLE_FUZZED] = "crashes are replayed without that build",
+        [ROLE_COMPANION] = "the fuzzer goes on without that build",
+        [ROLE_SANITIZED] = "crashes are replayed without that build, and faults that do not crash may go unseen",
+        [ROLE_SEARCHED] = "the fuzzer goes on without the search"};
+    if (interrupt_is_pending()) {
+        variant->is_tried = false;
+        return FAIL(error, "interrupted");
+    }
+    variant->has_failed = true;
+    if ((variant->role == ROLE_SANITIZED && campaign_of(builds)->sanitizers) ||
+        !campaign_folder_check_room(builds->workshop.folder, error))
+        return false;
+    status_warn(error, consequences[variant->role]);
+    return true;
+}
+
+bool builds_begin(struct builds *builds, struct variant *variant, struct error *error)
+{
+    if (!variant->name || variant->is_tried || variant->is_built || builds->has_stopped)
+        return true;
+    int64_t start_ms = clock_ms();
+    bool has_begun = start(builds, variant, error) || give_up(builds, variant, error);
+    builds->spent_ms += clock_ms() - start_ms;
+    return has_begun;
+}
+
+static bool needs_measured(const struct builds *builds)
+{
+    return builds->measured.name && (!builds->searched.name || builds->searched.has_failed);
+}
+
+bool builds_begin_beside(struct builds *builds, struct error *error)
+{
+    return builds_begin(builds, &builds->searched, error) && builds_begin(builds, &builds->sanitized, error) &&
+           builds_begin(builds, &builds->uninitialised, error) &&
+           (!needs_measured(builds) || builds_begin(builds, &builds->measured, error));
+}
+
+#define BUILDS_BESIDE(builds) \
+    {&(builds)->searched, &(builds)->sanitized, &(builds)->uninitialised, &(builds)->measured, &(builds)->plain.companion}
+
+bool builds_attend(struct builds *builds, struct error *error)
+{
+    struct variant *const all[] = BUILDS_BESIDE(builds);
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        if (all[i]->keeper && process_has_ended(all[i]->keeper) && !finish(builds, all[i], true, error) &&
+            !give_up(builds, all[i], error))
+            return false;
+    return true;
+}
+
+static bool is_pending(const struct variant *variant)
+{
+    return variant->name && !variant->is_built && !variant->has_failed;
+}
+
+bool builds_are_pending(const struct builds *builds)
+{
+    return !builds->has_stopped && !campaign_of(builds)->trial &&
+           (is_pending(&builds->searched) || is_pending(&builds->sanitized) || is_pending(&builds->uninitialised) ||
+            (needs_measured(builds) && is_pending(&builds->measured)));
+}
+
+void builds_stop(struct builds *builds)
+{
+    struct variant *const all[] = BUILDS_BESIDE(builds);
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        if (all[i]->keeper) {
+            status_note("the %s build is not ready; the next run goes on with it", all[i]->name);
+            keeper_ask_to_stop(all[i]->keeper);
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        finish(builds, all[i], false, NULL);
+    builds->has_stopped = true;
+}
+
+const struct variant *builds_measuring(const struct builds *builds)
+{
+    return builds->searched.is_built ? &builds->searched : builds->measured.is_built ? &builds->measured : NULL;
+}
+
+/* Without a plain build, a crash would be taken for one that needs labels. */
+const struct subject *builds_find_for_triage(void *context, enum triage_build build)
 {
     struct builds *builds = context;
-    struct variant *variant = build == TRIAGE_SANITIZED          ? &builds->sanitized
-                              : build == TRIAGE_PLAIN            ? &builds->plain.fuzzed
-                              : builds->labelled.fuzzed.is_built ? &builds->labelled.fuzzed
-                                                                 : &builds->measured;
+    struct variant *const variants[TRIAGE_BUILD_COUNT] = {
+        &builds->sanitized, &builds->uninitialised, &builds->plain.fuzzed, &builds->searched,
+        builds->labelled.fuzzed.is_built ? &builds->labelled.fuzzed : &builds->measured};
+    struct variant *variant = variants[build];
     struct error error;
-    if (!variant->is_built && !variant->has_failed && !make(builds, variant, NULL, &error) &&
-        !interrupt_is_pending()) {
-        variant->has_failed = true;
-        status_warn(&error, "crashes are replayed without that build");
-    }
-    return variant->is_built ? &variant->program : NULL;
+    if (build == TRIAGE_PLAIN && is_pending(variant) && !make(builds, variant, NULL, &error))
+        give_up(builds, variant, &error);
+    if (!variant->is_built)
+        return NULL;
+    struct subject *subject = &builds->subjects[build];
+    if (!subject->name || !string_equals(subject->name, variant->name))
+        *subject = variant_as_subject(&builds->workshop, variant);
+    return subject;
 }

@@ -1,13 +1,12 @@
 #include "campaign/campaign.h"
 
 #include "base/file.h"
-#include "base/path.h"
 #include "campaign/outcome.h"
-#include "campaign/round.h"
-#include "campaign/schedule.h"
+#include "campaign/seeds.h"
 #include "campaign/status.h"
 #include "coverage/corpus.h"
 
+#include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -16,214 +15,217 @@
 
 enum { TICK_MS = 50, PATIENCE_MS = 10000 };
 
+/* Checking for bugs goes in slices, between which the cores are shared out again. */
+enum { CHECKING_MS = 1000, PAUSE_PER_CHECK = 3, LEAST_CHECKING_PAUSE_MS = 500, LONGEST_CHECKING_PAUSE_MS = 5000 };
+
+const struct strategy *const strategies[] = {&strategy_search, &strategy_frontier, &strategy_all, &strategy_plain,
+                                             NULL};
+
 struct run {
-    struct arena *arena;
-    const struct campaign *campaign;
-    struct campaign_folder folder;
-    struct builds builds;
-    struct harvest harvest;
-    struct schedule schedule;
-    struct round round; /* has no arena between rounds */
-    struct outcome outcome;
-    int64_t next_status_ms, next_collection_ms;
-    struct trial_account *account; /* for a trial */
+    struct course course;
+    int64_t next_status_ms, next_check_ms, last_status_ms, builds_end_ms;
+    uint64_t last_executions;
     bool has_warned_of_input;
-    struct error *error;
 };
 
-const char *strategy_name(enum strategy strategy)
+static struct round_record *last_round(const struct course *course)
 {
-    static const char *const names[STRATEGY_COUNT] = {"frontier", "all", "plain"};
-    return names[strategy];
-}
-
-static int64_t now_ms(const struct run *run)
-{
-    return clock_ms() - run->outcome.start_ms;
-}
-
-static struct round_record *last_round(const struct run *run)
-{
-    return &run->outcome.rounds.items[run->outcome.rounds.count - 1];
-}
-
-static void note_harvest(struct run *run, int64_t cost_ms)
-{
-    run->schedule.backlog_ms = run->harvest.backlog_ms;
-    schedule_note(&run->schedule,
-                  (struct sample){now_ms(run), run->harvest.covered, run->harvest.counts[FINDING_INPUT]},
-                  cost_ms);
-}
-
-static bool gather(struct run *run, enum thoroughness thoroughness, struct error *error)
-{
-    int64_t spent_ms = run->harvest.spent_ms, start_ms = clock_ms();
-    bool is_done = !run->round.arena || round_collect(&run->round, error);
-    run->harvest.spent_ms += clock_ms() - start_ms;
-    is_done = is_done && harvest_run(&run->harvest, thoroughness, error);
-    note_harvest(run, run->harvest.spent_ms - spent_ms);
-    return is_done;
+    return &course->rounds.items[course->rounds.count - 1];
 }
 
 static void warn_of_ignored_input(struct run *run)
 {
-    if (!run->harvest.is_uniform ||
-        run->harvest.counts[FINDING_CRASH] + run->harvest.counts[FINDING_HANG] > 0 ||
+    const struct course *course = &run->course;
+    const string_list *paths = course->folder.inventory->paths;
+    if (!course->harvest.is_uniform || paths[FINDING_CRASH].count + paths[FINDING_HANG].count > 0 ||
         run->has_warned_of_input)
         return;
     run->has_warned_of_input = true;
     status_note("warning: no input has changed what the program does, so it may not be reading them\n  %s",
-                run->builds.workshop.is_harness ? "check that the harness passes its data on to labelled code"
-                : program_takes_file(run->campaign->target.arguments)
+                course->builds.workshop.is_harness ? "check that the harness passes its data on to labelled code"
+                : program_takes_file(course->campaign->target.arguments)
                     ? "check that it takes a file where @@ stands, and give -i an input that it accepts"
                     : "they are on its standard input; if it takes a file, put @@ among its arguments");
 }
 
+/* With the search beside it, the fuzzer's own idea of its speed is off. */
 static void show_status(struct run *run)
 {
-    if (now_ms(run) < run->next_status_ms)
+    const struct course *course = &run->course;
+    int64_t now_ms = course_now_ms(course);
+    if (now_ms < run->next_status_ms)
         return;
-    status_show(&(struct status_line){.elapsed_ms = now_ms(run),
-                                      .total_ms = run->campaign->time_ms,
-                                      .labels = last_round(run)->labels,
-                                      .progress = round_progress(&run->round),
-                                      .covered = run->harvest.covered,
-                                      .feasible = run->harvest.feasible,
-                                      .frontier = last_round(run)->label_count,
-                                      .bugs = run->harvest.triage.bugs.list.count});
-    run->next_status_ms = now_ms(run) + status_pause_ms(now_ms(run));
+    struct progress progress = round_progress(&course->round);
+    uint64_t executions = progress.executions + engines_counts(&course->search.engines).executions;
+    if (course->search.engines.jobs && executions >= run->last_executions)
+        progress.per_second = (executions - run->last_executions) * 1000 / (uint64_t)(now_ms - run->last_status_ms);
+    struct text line = {.arena = arena_new()};
+    size_t bugs = bugs_count_failing(&course->harvest.checks.triage.bugs);
+    text_add_format(&line, "%" PRIu64 " exec/s, %" PRIu64 " edges, ", progress.per_second, progress.edges);
+    if (course->harvest.has_coverage)
+        text_add_format(&line, "%zu/%zu labels, ", course->harvest.covered, course->harvest.feasible);
+    text_add_format(&line, "%s, %zu bug%s", course->campaign->strategy->describe(line.arena, course), bugs,
+                    bugs == 1 ? "" : "s");
+    status_show(now_ms, course->campaign->time_ms, text_string(&line));
+    arena_free(line.arena);
+    run->last_executions = executions;
+    run->last_status_ms = now_ms;
+    run->next_status_ms = now_ms + status_pause_ms(now_ms);
 }
 
-/* The time of a find is that of its file, which AFL++ writes again when it trims it. */
-static bool collect_promptly(struct run *run)
+/* A backlog takes at most a quarter of the time. */
+static bool check_for_bugs(struct run *run)
 {
-    enum { PAUSE_MS = 1000, COLLECTIONS = 200 };
-    if (now_ms(run) < run->next_collection_ms)
+    struct course *course = &run->course;
+    int64_t start_ms = course_now_ms(course);
+    if (start_ms < run->next_check_ms)
         return true;
-    int64_t pause_ms = run->campaign->time_ms / COLLECTIONS;
-    run->next_collection_ms = now_ms(run) + (pause_ms > PAUSE_MS ? pause_ms : PAUSE_MS);
-    return round_collect(&run->round, run->error);
+    bool is_done = harvest_check(&course->harvest, clock_ms() + CHECKING_MS, false, course->error);
+    int64_t pause_ms = (course_now_ms(course) - start_ms) * PAUSE_PER_CHECK, usual_ms = start_ms / 20;
+    usual_ms = usual_ms < LEAST_CHECKING_PAUSE_MS     ? LEAST_CHECKING_PAUSE_MS
+               : usual_ms < LONGEST_CHECKING_PAUSE_MS ? usual_ms
+                                                      : LONGEST_CHECKING_PAUSE_MS;
+    run->next_check_ms = course_now_ms(course) + (pause_ms > usual_ms ? pause_ms : usual_ms);
+    course->schedule.backlog_ms = checks_backlog_ms(&course->harvest.checks);
+    return is_done;
 }
 
-/* Returns when it is time to rebuild, which sets `goes_on`, or to end. */
+/* The time of a find is that of its file, which AFL++ writes again when it trims it. A trial measures only for its
+ * frontier. */
+static bool harvest(struct run *run)
+{
+    enum { COLLECTING_MS = 1000, COLLECTIONS_OF_TRIAL = 200 };
+    struct course *course = &run->course;
+    int64_t pause_ms = course->account ? course->campaign->time_ms / COLLECTIONS_OF_TRIAL : 0;
+    course->has_new_sample = false;
+    if (!course->campaign->strategy->searches &&
+        !course_collect(course, pause_ms > COLLECTING_MS ? pause_ms : COLLECTING_MS))
+        return false;
+    if (!course->account && !check_for_bugs(run))
+        return false;
+    if ((course->account && !course->schedule.rebuilds) || !builds_measuring(&course->builds) ||
+        course_now_ms(course) < schedule_next_harvest_ms(&course->schedule))
+        return true;
+    if (!round_collect(&course->round, course->error) || !course_measure(course, course->error))
+        return false;
+    if (course_now_ms(course) > course->schedule.first_round_ms + PATIENCE_MS)
+        warn_of_ignored_input(run);
+    return true;
+}
+
+/* A job that is to fail on a bug must have looked for them. */
+static bool waits_for_builds(const struct course *course)
+{
+    return builds_are_pending(&course->builds) &&
+           (schedule_is_overrun(&course->schedule) || course->campaign->fails_on_crash ||
+            course->campaign->fails_on_arithmetic);
+}
+
+/* After builds that have taken longer than the time, the search gets a moment too. */
+static bool has_time(struct run *run)
+{
+    enum { LAST_MS = 700 };
+    struct course *course = &run->course;
+    int64_t now_ms = course_now_ms(course), end_ms = schedule_end_ms(&course->schedule);
+    if (waits_for_builds(course))
+        run->builds_end_ms = now_ms + LAST_MS;
+    course->harvest.deadline_ms =
+        course->account ? 0 : course->start_ms + schedule_deadline_ms(&course->schedule, run->builds_end_ms);
+    return now_ms < end_ms || now_ms < run->builds_end_ms;
+}
+
+static void note_first_input(struct course *course)
+{
+    course->is_round_running = course->is_round_running || round_progress(&course->round).executions > 0;
+    if (course->is_round_running && course->first_input_ms == 0)
+        course->first_input_ms = course_now_ms(course);
+}
+
+/* Returns when it is time for another round, which sets `goes_on`, or to end. */
 static bool watch_round(struct run *run, bool *goes_on)
 {
+    struct course *course = &run->course;
     bool is_over = false;
-    for (*goes_on = false; !*goes_on && now_ms(run) < schedule_end_ms(&run->schedule);
-         poll(NULL, 0, TICK_MS)) {
-        if (interrupt_is_pending() || !campaign_folder_check_room(&run->folder, run->error) ||
-            !round_tend(&run->round, &is_over, run->error))
+    for (*goes_on = false; !*goes_on && has_time(run); poll(NULL, 0, TICK_MS)) {
+        if (interrupt_is_pending() || !campaign_folder_check_room(&course->folder, course->error) ||
+            !round_tend(&course->round, &is_over, course->error) || !builds_attend(&course->builds, course->error))
             return false;
         if (is_over) {
-            status_note("%s has ended of its own accord", run->campaign->fuzzer->title);
-            run->outcome.ending = ENDING_FUZZER;
+            status_note("%s has ended of its own accord", course->campaign->fuzzer->title);
+            course->ending = ENDING_FUZZER;
             return true;
         }
-        if (run->account && !collect_promptly(run))
+        note_first_input(course);
+        if (!harvest(run) || !course->campaign->strategy->attend(course, goes_on))
             return false;
-        /* A trial measures only for its frontier. */
-        if ((!run->account || run->schedule.rebuilds) &&
-            now_ms(run) >= schedule_next_harvest_ms(&run->schedule)) {
-            if (!gather(run, HARVEST_QUICK, run->error))
-                return false;
-            *goes_on = schedule_wants_rebuild(&run->schedule, run->builds.spent_ms + run->harvest.spent_ms);
-            if (now_ms(run) > run->schedule.first_round_ms + PATIENCE_MS)
-                warn_of_ignored_input(run);
-        }
         show_status(run);
     }
     return true;
 }
 
-static bool stop_round(struct run *run, struct error *error)
+static bool stop_round(struct course *course, struct error *error)
 {
-    struct round_record *record = last_round(run);
-    round_stop(&run->round);
-    record->end_ms = now_ms(run);
-    record->progress = round_progress(&run->round);
-    bool is_collected = round_collect(&run->round, error);
-    round_free(&run->round, is_collected);
-    run->harvest.spent_ms += now_ms(run) - record->end_ms;
+    if (!course->round.arena)
+        return true;
+    struct round_record *record = last_round(course);
+    round_stop(&course->round);
+    record->end_ms = course_now_ms(course);
+    record->progress = round_progress(&course->round);
+    course->fuzzer_cpu_ms += round_cpu_ms(&course->round);
+    bool is_collected = round_collect(&course->round, error);
+    round_free(&course->round, is_collected);
+    course->harvest.spent_ms += course_now_ms(course) - record->end_ms;
     return is_collected;
 }
 
-/* Can run again after an interrupt. */
-static bool end_round(struct run *run, enum thoroughness thoroughness, struct error *error)
+static bool measure_round(struct course *course, struct error *error)
 {
-    if (!run->round.arena)
-        return gather(run, thoroughness, error);
-    bool is_done = stop_round(run, error) && gather(run, thoroughness, error);
-    last_round(run)->covered = run->harvest.covered;
-    last_round(run)->corpus = run->harvest.counts[FINDING_INPUT];
+    bool is_done = course_measure(course, error);
+    if (course->rounds.count > 0) {
+        last_round(course)->covered = course->harvest.covered;
+        last_round(course)->corpus = course->folder.inventory->paths[FINDING_INPUT].count;
+    }
     return is_done;
 }
 
-static bool needs_labelled_build(const struct run *run)
+static bool start_round(struct run *run)
 {
-    LIST_EACH (bug, run->harvest.triage.bugs.list)
-        if ((*bug)->class == BUG_LABELLED)
-            return true;
-    return false;
-}
-
-static bool build_labelled(struct run *run)
-{
-    struct builds *builds = &run->builds;
-    bool is_all = run->campaign->strategy == STRATEGY_ALL;
-    if ((is_all && builds->labelled.fuzzed.is_built) ||
-        builds_make_labelled(builds, run->harvest.feasible, needs_labelled_build(run), run->error))
-        return true;
-    if (is_all || run->account || interrupt_is_pending() ||
-        !campaign_folder_check_room(&run->folder, run->error))
+    struct course *course = &run->course;
+    const struct builds *builds = &course->builds;
+    if (!course->campaign->strategy->prepare_round(course))
         return false;
-    status_warn(run->error,
-                string_format(run->arena, "the campaign goes on with the %s build",
-                              builds->labelled.fuzzed.is_built ? builds->labelled.fuzzed.name : "plain"));
-    return true;
-}
-
-static bool start_round(struct run *run, bool is_plain)
-{
-    struct builds *builds = &run->builds;
-    int64_t start_ms = now_ms(run);
-    if (!is_plain && !build_labelled(run))
-        return false;
-    int64_t labelled_ms = now_ms(run) - start_ms;
     bool has_labels = builds->labelled.fuzzed.is_built;
-    if ((!has_labels || run->campaign->plain_jobs > 0) && !builds_make_plain(builds, run->error))
-        return false;
-    if (!is_plain && run->campaign->strategy == STRATEGY_FRONTIER)
-        campaign_folder_set_mature(run->arena, &run->folder);
-    int64_t plain_ms =
-        now_ms(run) - start_ms + builds->plain.fuzzed.shelved_ms + builds->plain.companion.shelved_ms;
-    schedule_start_round(&run->schedule, now_ms(run), is_plain ? plain_ms : labelled_ms, is_plain);
-    struct round_record record = {.labels = has_labels ? run->campaign->strategy : STRATEGY_PLAIN,
+    struct round_record record = {.labels = has_labels ? course->campaign->strategy->labels : LABELS_NONE,
                                   .label_count = builds->labelled.label_count,
-                                  .start_ms = now_ms(run)};
-    LIST_PUSH(run->arena, run->outcome.rounds, record);
-    status_note("round %zu: %s %s, from %zu input%s", run->outcome.rounds.count, run->campaign->fuzzer->title,
-                has_labels ? string_format(run->arena, "with %zu labels", record.label_count)
-                           : "without labels",
-                run->harvest.counts[FINDING_INPUT], run->harvest.counts[FINDING_INPUT] == 1 ? "" : "s");
-    run->next_status_ms = now_ms(run) + 1000;
-    return round_start(&run->round, builds, run->outcome.rounds.count, run->error);
+                                  .start_ms = course_now_ms(course)};
+    LIST_PUSH(course->arena, course->rounds, record);
+    string_list seeds = {0};
+    folder_list(course->arena, course->folder.seeds, &seeds, course->error);
+    bool adds_companion = course->campaign->strategy->searches && builds->plain.companion.is_built;
+    status_note("round %zu: %s %s%s, from %zu input%s", course->rounds.count, course->campaign->fuzzer->title,
+                has_labels ? string_format(course->arena, "with %zu labels", record.label_count) : "without labels",
+                adds_companion ? string_format(course->arena, " and with %s", course->campaign->fuzzer->companion) : "",
+                seeds.count, seeds.count == 1 ? "" : "s");
+    run->next_status_ms = course_now_ms(course) + 1000;
+    run->last_executions = engines_counts(&course->search.engines).executions;
+    run->last_status_ms = course_now_ms(course);
+    course->is_round_running = false;
+    return round_start(&course->round, builds, course->rounds.count, course->error);
 }
 
 static bool run_rounds(struct run *run)
 {
-    enum strategy strategy = run->campaign->strategy;
-    bool is_mature = run->harvest.counts[FINDING_INPUT] >= MATURE_INPUTS ||
-                     campaign_folder_is_mature(run->arena, &run->folder);
-    bool is_plain = strategy == STRATEGY_PLAIN || (strategy == STRATEGY_FRONTIER && !is_mature);
-    note_harvest(run, run->harvest.spent_ms);
-    for (bool goes_on = true; goes_on; is_plain = false)
-        if (!start_round(run, is_plain) || !watch_round(run, &goes_on) ||
-            (goes_on && !end_round(run, HARVEST_CRASHES, run->error)))
+    struct course *course = &run->course;
+    schedule_note(&course->schedule,
+                  (struct sample){course_now_ms(course), course->harvest.covered,
+                                  course->folder.inventory->paths[FINDING_INPUT].count},
+                  course->harvest.has_coverage ? course->harvest.spent_ms : 0);
+    for (bool goes_on = true; goes_on;)
+        if (!start_round(run) || !watch_round(run, &goes_on) ||
+            (goes_on && !(stop_round(course, course->error) && measure_round(course, course->error))))
             return false;
-    if (strategy == STRATEGY_FRONTIER && run->builds.labelled_count == 0 &&
-        run->outcome.ending == ENDING_TIME)
-        status_note(
-            "warning: there was no time for a build with labels; give a longer --time, or run it again");
+    if (course->schedule.rebuilds && course->builds.labelled_count == 0 && course->ending == ENDING_TIME)
+        status_note("warning: there was no time for a build with labels; give a longer --time, or run it again");
     return true;
 }
 
@@ -232,133 +234,148 @@ static void do_nothing(int signal_number)
     (void)signal_number;
 }
 
+/* If the fuzzer has stopped early, the builds that check its finds may use the rest of the time. After Ctrl-C they
+ * get a moment, unless there are crashes to look at. */
+static bool end_builds(struct run *run, struct error *error)
+{
+    struct course *course = &run->course;
+    bool is_patient = course->ending == ENDING_FUZZER || course->folder.inventory->paths[FINDING_CRASH].count > 0;
+    int64_t end_ms = course->campaign->time_ms, soon_ms = course_now_ms(course) + PATIENCE_MS;
+    end_ms = is_patient || end_ms < soon_ms ? end_ms : soon_ms;
+    bool is_well = builds_begin_beside(&course->builds, error);
+    while (is_well && builds_are_pending(&course->builds) && !interrupt_is_pending() &&
+           (course_now_ms(course) < end_ms || waits_for_builds(course))) {
+        is_well = builds_attend(&course->builds, error) && builds_begin_beside(&course->builds, error);
+        run->builds_end_ms = course_now_ms(course);
+        poll(NULL, 0, TICK_MS);
+    }
+    builds_stop(&course->builds);
+    return is_well;
+}
+
+/* Crashes come first. Measuring may find more of them, among the inputs that the fuzzer took for good. */
+static bool harvest_last(struct run *run, struct error *error)
+{
+    struct course *course = &run->course;
+    struct harvest *harvest = &course->harvest;
+    int64_t deadline_ms = course->start_ms + schedule_deadline_ms(&course->schedule, run->builds_end_ms);
+    harvest->deadline_ms = deadline_ms > clock_ms() + CHECKING_MS ? deadline_ms : clock_ms() + CHECKING_MS;
+    if (checks_backlog_ms(&harvest->checks) > PATIENCE_MS)
+        status_note("checking what was found, for about %lld s more", (long long)checks_backlog_ms(&harvest->checks) / 1000);
+    int64_t halfway_ms = (clock_ms() + harvest->deadline_ms) / 2;
+    bool is_done = engines_collect(&course->search.engines, halfway_ms, error) &&
+                   harvest_check(harvest, halfway_ms, false, error) && measure_round(course, error) &&
+                   harvest_check(harvest, harvest->deadline_ms, true, error) && measure_round(course, error);
+    harvest->deadline_ms += CHECKING_MS / 2;
+    return is_done;
+}
+
 /* Whatever has gone wrong, what was found is kept and reported. The first error stands. */
 static bool finish(struct run *run, bool is_well)
 {
+    struct course *course = &run->course;
     /* Ctrl-C also ends a program that our output is piped to. */
     sigaction(SIGPIPE, &(struct sigaction){.sa_handler = do_nothing}, NULL);
     if (interrupt_is_pending()) {
         status_note("interrupted; finishing the report, which another Ctrl-C cuts short");
         interrupt_forget();
-        run->outcome.ending = ENDING_INTERRUPT;
+        course->ending = ENDING_INTERRUPT;
         is_well = true;
     }
     struct error later;
-    if (run->harvest.backlog_ms > PATIENCE_MS)
-        status_note("replaying under sanitizers, for about %lld s more",
-                    (long long)run->harvest.backlog_ms / 1000);
-    bool is_complete = end_round(run, HARVEST_ALL, is_well ? run->error : &later);
-    is_well &= is_complete;
-    run->outcome.ending = is_well || interrupt_is_pending() ? run->outcome.ending : ENDING_FAILURE;
-    if (is_well && run->outcome.rounds.count > 0 && run->outcome.ending != ENDING_INTERRUPT)
+    engines_stop(&course->search.engines);
+    is_well &= stop_round(course, is_well ? course->error : &later);
+    is_well &= end_builds(run, is_well ? course->error : &later);
+    is_well &= harvest_last(run, is_well ? course->error : &later);
+    course->ending = is_well || interrupt_is_pending() ? course->ending : ENDING_FAILURE;
+    if (is_well && course->rounds.count > 0 && course->ending != ENDING_INTERRUPT)
         warn_of_ignored_input(run);
-    triage_finish(&run->harvest.triage, is_complete);
+    harvest_finish(&course->harvest);
     status_clear();
-    return outcome_report(&run->outcome, &run->harvest, is_well ? run->error : &later) && is_well;
+    return outcome_report(course, is_well ? course->error : &later) && is_well;
 }
 
-/* What a fuzzer has sorted stays sorted. Its crashes may need a sanitizer, or be fixed and make good seeds,
- * and to know its hangs again would take a timeout for each. */
-static bool import_seeds(struct run *run, string_list seeds)
+static bool start_clock(struct course *course)
 {
-    LIST_EACH (path, seeds) {
-        const char *parent = path_name(path_folder(run->arena, *path));
-        bool is_hang = string_equals(parent, "hangs");
-        struct kept kept;
-        if (!campaign_folder_keep(run->arena, &run->folder, is_hang ? FINDING_HANG : FINDING_INPUT, *path,
-                                  false, &kept, run->error) ||
-            (string_equals(parent, "crashes") &&
-             !campaign_folder_keep(run->arena, &run->folder, FINDING_CRASH, *path, false, &kept, run->error)))
-            return false;
-    }
-    return true;
-}
-
-static bool check_bugs(const struct run *run)
-{
-    size_t count = run->harvest.triage.bugs.list.count;
-    if (!run->campaign->fails_on_crash || (count == 0 && !run->harvest.has_new_unreproduced))
-        return true;
-    error_set(run->error, EXIT_BELOW_THRESHOLD, "%s\nsee %s",
-              count == 0 ? "the program crashed, though not again on any one input"
-                         : string_format(run->arena, "%zu distinct bug%s found", count,
-                                         count == 1 ? " was" : "s were"),
-              path_join(run->arena, run->folder.name, "report/index.html"));
-    return false;
-}
-
-static bool start_clock(struct run *run)
-{
-    run->outcome.start_ms = clock_ms();
-    run->builds.spent_ms = run->harvest.spent_ms = 0;
-    *run->account = (struct trial_account){.start_ms = clock_date_ms(), .cpu_ms = -clock_cpu_ms()};
+    course->start_ms = clock_ms();
+    course->builds.spent_ms = course->harvest.spent_ms = 0;
+    *course->account = (struct trial_account){.start_ms = clock_date_ms(), .cpu_ms = -clock_cpu_ms()};
     return true;
 }
 
 /* Measuring the seeds is part of a frontier's cost. For the other strategies it is only a check. */
 static bool run_as_trial(struct run *run)
 {
-    struct error later;
-    bool is_well = run->schedule.rebuilds
-                       ? builds_make_ahead(&run->builds, 0, run->error) && start_clock(run) &&
-                             harvest_start(&run->harvest, &run->builds, run->error)
-                       : harvest_start(&run->harvest, &run->builds, run->error) &&
-                             builds_make_ahead(&run->builds, run->harvest.feasible, run->error) &&
-                             start_clock(run);
-    is_well = is_well && run_rounds(run);
-    struct trial_account *account = run->account;
-    account->elapsed_ms = now_ms(run);
-    account->overhead_ms = run->builds.spent_ms + run->harvest.spent_ms;
-    if (run->round.arena)
-        is_well &= stop_round(run, is_well ? run->error : &later);
+    struct course *course = &run->course;
+    struct builds *builds = &course->builds;
+    struct error later, *error = course->error;
+    bool is_well = builds_start(builds, error) &&
+                   (course->schedule.rebuilds
+                        ? builds_make_ahead(builds, 0, error) && start_clock(course) &&
+                              harvest_measure_seeds(&course->harvest, (string_list){0}, 0, error)
+                        : harvest_measure_seeds(&course->harvest, (string_list){0}, 0, error) &&
+                              builds_make_ahead(builds, course->harvest.feasible, error) && start_clock(course)) &&
+                   run_rounds(run);
+    struct trial_account *account = course->account;
+    account->elapsed_ms = course_now_ms(course);
+    account->overhead_ms = builds->spent_ms + course->harvest.spent_ms;
+    engines_stop(&course->search.engines);
+    is_well &= stop_round(course, is_well ? error : &later);
     account->cpu_ms += clock_cpu_ms();
-    account->rounds = (int64_t)run->outcome.rounds.count;
-    LIST_EACH (round, run->outcome.rounds) {
+    is_well = is_well && engines_collect(&course->search.engines, INT64_MAX, error);
+    account->rounds = (int64_t)course->rounds.count;
+    account->executions = (int64_t)engines_counts(&course->search.engines).executions;
+    account->labelled_ms = course->search.searched_ms;
+    LIST_EACH (round, course->rounds) {
         account->executions += (int64_t)round->progress.executions;
-        account->labelled_ms += round->labels == STRATEGY_PLAIN ? 0 : round->end_ms - round->start_ms;
+        account->labelled_ms += round->labels == LABELS_NONE ? 0 : round->end_ms - round->start_ms;
     }
-    return interrupt_is_pending() ? FAIL(run->error, "interrupted") : is_well;
+    return interrupt_is_pending() ? FAIL(error, "interrupted") : is_well;
 }
 
 static bool run_in_folder(struct run *run, string_list seeds)
 {
+    struct course *course = &run->course;
+    struct campaign_folder *folder = &course->folder;
     /* The seeds may lie in work/. With temporary files in there, even a kill leaves nothing elsewhere. */
-    if (!import_seeds(run, seeds) || !campaign_folder_recover(run->arena, &run->folder, run->error))
+    if (!seeds_import(course->arena, folder, seeds, &course->fresh_seeds, course->error) ||
+        !campaign_folder_recover(course->arena, folder, course->error) ||
+        !campaign_folder_take_inventory(course->arena, folder, course->error))
         return false;
-    setenv("TMPDIR", run->folder.scratch, 1);
+    setenv("TMPDIR", folder->scratch, 1);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    run->builds.workshop =
-        (struct workshop){.arena = run->arena, .campaign = run->campaign, .folder = &run->folder};
-    if (!builds_start(&run->builds, run->error))
-        return false;
-    if (run->account)
+    course->builds.workshop = (struct workshop){.arena = course->arena, .campaign = course->campaign, .folder = folder};
+    harvest_open(&course->harvest, &course->builds);
+    if (course->account)
         return run_as_trial(run);
-    if (run->campaign->sanitizers && !builds_make_sanitized(&run->builds, run->error))
+    bool is_prepared = course->campaign->strategy->prepare(course);
+    /* Seeds that all crash are still worth a report. */
+    if (!is_prepared && (interrupt_is_pending() || !course->builds.workshop.knows_kind ||
+                         folder->inventory->paths[FINDING_CRASH].count == 0))
         return false;
-    bool is_well = harvest_start(&run->harvest, &run->builds, run->error) && run_rounds(run);
-    return run->harvest.has_coverage && finish(run, is_well) && check_bugs(run);
+    return finish(run, is_prepared && run_rounds(run)) && outcome_check(course, course->error);
 }
 
 bool campaign_run_trial(struct arena *arena, const struct campaign *campaign, struct trial_account *account,
                         struct error *error)
 {
-    struct run run = {.arena = arena,
-                      .campaign = campaign,
-                      .schedule = {.arena = arena,
-                                   .total_ms = campaign->time_ms,
-                                   .chosen_round_ms = campaign->round_ms,
-                                   .rebuilds = campaign->strategy == STRATEGY_FRONTIER,
-                                   .is_exact = account != NULL},
-                      .account = account,
-                      .outcome.start_ms = clock_ms(),
-                      .error = error};
+    struct run run = {.course = {.arena = arena,
+                                 .campaign = campaign,
+                                 .schedule = {.arena = arena,
+                                              .total_ms = campaign->time_ms,
+                                              .chosen_round_ms = campaign->round_ms,
+                                              .rebuilds = campaign->strategy->labels == LABELS_FRONTIER,
+                                              .is_exact = account != NULL},
+                                 .account = account,
+                                 .start_ms = clock_ms(),
+                                 .error = error}};
     string_list seeds = {0};
     LIST_EACH (path, campaign->seeds)
         if (!corpus_add(arena, *path, &seeds, error))
             return false;
-    bool is_done =
-        campaign_folder_open(arena, campaign->folder, &run.folder, error) && run_in_folder(&run, seeds);
-    campaign_folder_close(&run.folder);
+    bool is_done = campaign_folder_open(arena, campaign->folder, &run.course.folder, error) && run_in_folder(&run, seeds);
+    builds_stop(&run.course.builds);
+    campaign_folder_close(&run.course.folder);
     status_clear();
     return is_done;
 }

@@ -2,22 +2,13 @@
 #ifndef FINECOV_CAMPAIGN_CAMPAIGN_H
 #define FINECOV_CAMPAIGN_CAMPAIGN_H
 
+#include "campaign/strategy.h"
+#include "campaign/target.h"
+#include "fuzzers/dictionary.h"
 #include "fuzzers/fuzzer.h"
 
-/* These showed the most bugs in the trials of docs/tuning.md. */
+/* For a fuzzer that gets labels. These showed the most bugs in the trials of docs/tuning.md. */
 #define CAMPAIGN_CRITERIA "boundary,fault,steps"
-
-/* Also says which labels a build or a round has. */
-enum strategy { STRATEGY_FRONTIER, STRATEGY_ALL, STRATEGY_PLAIN, STRATEGY_COUNT };
-
-/* Either C files that we compile, or a project with a build of its own. */
-struct target {
-    string_list sources, flags;
-    const char *tree; /* the project's folder, absolute; NULL for C files */
-    const char *build_command;
-    const char *program; /* the project's, relative to its folder */
-    string_list arguments, environment;
-};
 
 /* What makes a campaign one trial of an experiment. It fuzzes for exactly its time, in which it makes only
  * the builds of a frontier, and it neither groups crashes nor reports. */
@@ -37,21 +28,20 @@ struct trial_account {
 struct campaign {
     struct target target;
     const struct fuzzer *fuzzer;
-    enum strategy strategy;
+    const struct strategy *strategy;
     const char *criteria;   /* NULL for FINECOV_CRITERIA or the default */
-    const char *sanitizers; /* for replaying the whole corpus, or NULL */
+    const char *sanitizers; /* those that the user has named, or NULL */
     const char *dictionary; /* its text, or NULL */
+    token_list tokens;
     string_list fuzzer_options;
     string_list seeds; /* files and folders */
     const char *folder;
     size_t jobs, plain_jobs; /* the first job is never plain once there are labels */
     int64_t time_ms, timeout_ms;
     int64_t round_ms; /* of each round with a frontier, or 0 for the schedule's choice */
-    bool is_timeout_chosen, wants_companion, fails_on_crash;
+    bool is_timeout_chosen, wants_companion, fails_on_crash, fails_on_arithmetic;
     const struct trial_terms *trial; /* or NULL */
 };
-
-const char *strategy_name(enum strategy strategy);
 
 /* An interrupt ends the fuzzing early; what was found is still measured and reported. */
 bool campaign_run(struct arena *arena, const struct campaign *campaign, struct error *error);

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "coverage/corpus.h"
+#include "search/control.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -84,6 +85,8 @@ bool campaign_folder_open(struct arena *arena, const char *path, struct campaign
     folder->rounds = path_join(arena, folder->work, "rounds");
     folder->scratch = path_join(arena, folder->work, "tmp");
     folder->seeds = path_join(arena, folder->work, "seeds");
+    folder->mirror = path_join(arena, folder->work, "run");
+    folder->found = path_join(arena, folder->work, "search/found");
     if (!lock_marker(arena, folder, error))
         return false;
     for (enum finding finding = 0; finding < FINDING_COUNT; finding++) {
@@ -96,6 +99,9 @@ bool campaign_folder_open(struct arena *arena, const char *path, struct campaign
 
 void campaign_folder_close(struct campaign_folder *folder)
 {
+    /* Its links would lead a tool that copies the folder all over the disk. */
+    if (folder->inventory)
+        folder_remove(folder->mirror);
     if (folder->work_lock >= 0)
         close(folder->work_lock);
     if (folder->lock >= 0)
@@ -126,12 +132,56 @@ static bool recover_round(struct arena *arena, const struct campaign_folder *fol
     return true;
 }
 
+static bool recover_search(struct arena *arena, const struct campaign_folder *folder, struct error *error)
+{
+    static const char *const extensions[FIND_COUNT] = SEARCH_FIND_EXTENSIONS;
+    string_list paths = {0};
+    folder_list(arena, folder->found, &paths, &(struct error){0});
+    LIST_EACH (path, paths) {
+        bool is_crash = string_equals(path_extension(*path), extensions[FIND_CRASHES]);
+        if (string_equals(path_extension(*path), extensions[FIND_HANGS]))
+            continue;
+        if (!campaign_folder_keep(arena, folder, is_crash ? FINDING_CRASH : FINDING_INPUT, *path, true,
+                                  &(struct kept){0}, error))
+            return false;
+        unlink(*path);
+    }
+    return true;
+}
+
+/* No later run can use a frontier's build. */
+static void remove_passing_builds(struct arena *arena, const struct campaign_folder *folder)
+{
+    string_list builds = {0};
+    folder_list(arena, folder->builds, &builds, &(struct error){0});
+    LIST_EACH (build, builds)
+        if (string_starts_with(path_name(*build), "frontier") || string_equals(path_name(*build), "snapshot"))
+            folder_remove(*build);
+}
+
+bool campaign_folder_take_inventory(struct arena *arena, struct campaign_folder *folder, struct error *error)
+{
+    folder->inventory = ARENA_NEW(arena, struct inventory);
+    folder->inventory->arena = arena;
+    for (enum finding finding = 0; finding < FINDING_COUNT; finding++)
+        if (!corpus_add(arena, folder->findings[finding], &folder->inventory->paths[finding], error))
+            return false;
+    return true;
+}
+
+const char *campaign_folder_name(struct arena *arena, const struct text *contents)
+{
+    return string_format(arena, "%016" PRIx64, hash_bytes(text_string(contents), contents->length));
+}
+
 bool campaign_folder_recover(struct arena *arena, const struct campaign_folder *folder, struct error *error)
 {
     /* These go first, to make room on a full disk. */
-    const char *const remade[] = {folder->builds, folder->scratch, folder->seeds};
+    const char *const remade[] = {folder->scratch, folder->seeds};
     for (size_t i = 0; i < COUNT_OF(remade); i++)
         folder_remove(remade[i]);
+    folder_remove(folder->mirror);
+    remove_passing_builds(arena, folder);
     string_list rounds = {0};
     if (file_exists(folder->rounds) && !folder_list(arena, folder->rounds, &rounds, error))
         return false;
@@ -142,20 +192,24 @@ bool campaign_folder_recover(struct arena *arena, const struct campaign_folder *
     for (size_t i = 0; i < COUNT_OF(remade); i++)
         if (!folder_create(remade[i], error))
             return false;
-    return true;
+    return folder_create(folder->builds, error) && recover_search(arena, folder, error);
 }
 
 static bool keep_contents(struct arena *arena, const struct campaign_folder *folder, enum finding finding,
                           const struct text *contents, struct kept *kept, struct error *error)
 {
-    const char *name =
-        string_format(contents->arena, "%016" PRIx64, hash_bytes(text_string(contents), contents->length));
+    const char *name = kept->name = campaign_folder_name(arena, contents);
     const char *copy = path_join(contents->arena, folder->findings[finding], name);
     kept->was_seed = finding != FINDING_INPUT && unlink(path_join(contents->arena, folder->seeds, name)) == 0;
     if (file_exists(copy))
         return true;
     kept->path = arena_string(arena, copy);
-    return file_write(copy, text_string(contents), contents->length, error);
+    if (!file_write(copy, text_string(contents), contents->length, error))
+        return false;
+    struct inventory *inventory = folder->inventory;
+    if (inventory)
+        strings_add(inventory->arena, &inventory->paths[finding], arena_string(inventory->arena, copy));
+    return true;
 }
 
 bool campaign_folder_keep(struct arena *arena, const struct campaign_folder *folder, enum finding finding,

@@ -4,15 +4,25 @@
 
 #include "fuzzers/fuzzer.h"
 
+/* The inputs that a folder has had in this run, in the order in which they came. It only grows, so that each reader
+ * can remember how far it has got. Some may have been removed since. */
+struct inventory {
+    struct arena *arena;
+    string_list paths[FINDING_COUNT];
+};
+
 /* All paths but `name` are absolute. */
 struct campaign_folder {
     const char *name; /* as the user gave it */
     const char *path;
     const char *findings[FINDING_COUNT]; /* corpus/, crashes/ and hangs/ */
     const char *coverage;
-    const char *work; /* holds the next four, and is emptied when a campaign starts */
+    const char *work; /* holds the next six. Nothing in it is needed once a run has ended */
     const char *builds, *rounds, *scratch;
-    const char *seeds; /* copies of those in corpus/ that are fit to start a fuzzer */
+    const char *seeds;  /* copies of those in corpus/ that are fit to start a fuzzer */
+    const char *mirror; /* holds the folder in which C files run */
+    const char *found;  /* where the search leaves its finds */
+    struct inventory *inventory; /* NULL until it is taken */
     int lock, work_lock;
 };
 
@@ -22,14 +32,21 @@ bool campaign_folder_open(struct arena *arena, const char *path, struct campaign
                           struct error *error);
 void campaign_folder_close(struct campaign_folder *folder);
 
-/* Keeps what the fuzzers of a killed campaign had found, and empties work/. */
+/* Keeps what the fuzzers and the search of a killed campaign had found, and clears what only that run needed. */
 bool campaign_folder_recover(struct arena *arena, const struct campaign_folder *folder, struct error *error);
+
+/* Lists the inputs. From now on, each one that is kept is added. */
+bool campaign_folder_take_inventory(struct arena *arena, struct campaign_folder *folder, struct error *error);
+
+/* That of an input with these contents. */
+const char *campaign_folder_name(struct arena *arena, const struct text *contents);
 
 /* Where a round's instances work. The name tells a later recovery which fuzzer that was. */
 const char *campaign_folder_of_round(struct arena *arena, const struct campaign_folder *folder,
                                      const struct fuzzer *fuzzer, size_t number);
 
 struct kept {
+    const char *name;
     const char *path; /* of the copy, if it is new; else NULL */
     bool was_seed;    /* a crash or a hang that has now been taken from the seeds */
 };

@@ -1,38 +1,41 @@
-/* What a campaign does with new inputs: groups the crashes, measures, and picks the next round's seeds. */
+/* What a campaign does with new inputs: checks them for bugs, measures them, and picks the next round's seeds. Each
+ * step reads only the inputs that it has not had. */
 #ifndef FINECOV_CAMPAIGN_HARVEST_H
 #define FINECOV_CAMPAIGN_HARVEST_H
 
 #include "campaign/builds.h"
+#include "campaign/checks.h"
 
 /* Times the timeout, since these builds are slower than the one that it was chosen for. */
 enum { REPLAY_SLOWDOWN = 4, SANITIZER_SLOWDOWN = 10 };
 
-/* What a fuzzer starts from if it is given nothing. */
-#define HARVEST_SEED "finecov\n"
-
 struct harvest {
     struct builds *builds;
-    struct triage triage;
-    struct map triaged, measured; /* paths below the campaign's folder */
-    struct map inherited;         /* crashes and hangs that were there at the start */
-    size_t counts[FINDING_COUNT];
+    struct checks checks;
+    int64_t deadline_ms;          /* by clock_ms, or 0. No run goes on after it */
+    size_t listed[FINDING_COUNT]; /* of the inventory, for measuring */
+    size_t offered;               /* of its corpus, as seeds that are not measured */
+    string_list unmeasured;
+    struct map measured;
     size_t covered, feasible;
-    bool has_new_unreproduced;
-    bool has_coverage;  /* the coverage file is of this campaign's build */
-    bool is_uniform;    /* all inputs reach the same code and cover the same labels */
-    int64_t spent_ms;   /* not counting builds */
-    int64_t backlog_ms; /* what is left for later should take */
-    int64_t triage_ms;
-    size_t triage_count;
+    bool has_coverage; /* the coverage file is of this campaign's build */
+    bool is_uniform;   /* all inputs reach the same code and cover the same labels */
+    int64_t spent_ms;  /* not counting builds */
 };
 
-/* Measures what the folder holds, and sees to it that there is a seed. */
-bool harvest_start(struct harvest *harvest, struct builds *builds, struct error *error);
+/* The folder must have its inventory. */
+void harvest_open(struct harvest *harvest, struct builds *builds);
 
-/* How much of the replaying under sanitizers is done now, and not left for later. */
-enum thoroughness { HARVEST_QUICK, HARVEST_CRASHES, HARVEST_ALL };
+/* Both see to it that the fuzzer has a seed. One measures the corpus for that, until the time by clock_ms unless it
+ * is 0. The other only tries those that are `fresh` on the plain build, and can be called again for a later round. */
+bool harvest_measure_seeds(struct harvest *harvest, string_list fresh, int64_t end_ms, struct error *error);
+bool harvest_offer_seeds(struct harvest *harvest, string_list fresh, struct error *error);
 
-/* After an interrupt it can run again. */
-bool harvest_run(struct harvest *harvest, enum thoroughness thoroughness, struct error *error);
+/* These do nothing while their builds are being made. After an interrupt they can run again. */
+bool harvest_check(struct harvest *harvest, int64_t end_ms, bool is_last, struct error *error);
+bool harvest_measure(struct harvest *harvest, struct error *error);
+
+/* Finds the labels of the bugs, and sorts those. */
+void harvest_finish(struct harvest *harvest);
 
 #endif

@@ -1,94 +1,113 @@
 #include "campaign/outcome.h"
 
-#include "base/file.h"
 #include "base/path.h"
+#include "campaign/summary.h"
 #include "coverage/store.h"
-#include "report/html.h"
+#include "report/bug_text.h"
 #include "report/summary.h"
 #include "report/table.h"
 
-#include <inttypes.h>
-
-static double seconds(int64_t time_ms)
+static json_t *describe_rounds(const struct course *course)
 {
-    return (double)time_ms / 1000;
+    static const char *const builds[] = {[LABELS_FRONTIER] = "frontier", [LABELS_ALL] = "all", [LABELS_NONE] = "plain"};
+    json_t *rounds = json_array();
+    LIST_EACH (round, course->rounds)
+        json_array_append_new(
+            rounds, json_pack("{ss sI so so sI sI sI sI}", "build", builds[round->labels], "labels",
+                              (json_int_t)round->label_count, "start", json_of_ms_as_seconds(round->start_ms), "seconds",
+                              json_of_ms_as_seconds(round->end_ms - round->start_ms), "executions",
+                              (json_int_t)round->progress.executions, "edges", (json_int_t)round->progress.edges, "covered",
+                              (json_int_t)round->covered, "corpus", (json_int_t)round->corpus));
+    return rounds;
 }
 
-static void add_rounds(struct text *json, const struct outcome *outcome)
+/* Without a sanitized build, no input of the corpus has been checked. */
+static size_t count_unchecked(const struct course *course)
 {
-    text_add(json, ",\n \"rounds\": [");
-    LIST_EACH (round, outcome->rounds)
-        text_add_format(
-            json,
-            "%s\n  {\"build\": \"%s\", \"labels\": %zu, \"start\": %.1f, \"seconds\": %.1f, "
-            "\"executions\": %" PRIu64 ", \"edges\": %" PRIu64 ", \"covered\": %zu, \"corpus\": %zu}",
-            round == outcome->rounds.items ? "" : ",", strategy_name(round->labels), round->label_count,
-            seconds(round->start_ms), seconds(round->end_ms - round->start_ms), round->progress.executions,
-            round->progress.edges, round->covered, round->corpus);
-    text_add(json, "]");
+    return checks_count_left(&course->harvest.checks) +
+           (course->builds.sanitized.is_built ? 0 : course->harvest.checks.taken[FINDING_INPUT]);
 }
 
-static bool write_summary(const struct outcome *outcome, const struct harvest *harvest,
-                          const struct coverage *coverage, struct error *error)
+static json_t *describe(const struct course *course, const struct coverage *coverage)
 {
     static const char *const endings[ENDING_COUNT] = {"time", "interrupt", "fuzzer", "failure"};
-    const struct workshop *workshop = &harvest->builds->workshop;
-    const struct campaign *campaign = workshop->campaign;
-    uint64_t executions = 0;
-    LIST_EACH (round, outcome->rounds)
+    const struct campaign *campaign = course->campaign;
+    const struct searching *search = &course->search;
+    struct job_counts counts = engines_counts(&search->engines);
+    uint64_t executions = counts.executions;
+    LIST_EACH (round, course->rounds)
         executions += round->progress.executions;
-    struct text json = {.arena = workshop->arena};
-    text_add_format(
-        &json,
-        "{\"format\": 1, \"fuzzer\": \"%s\", \"strategy\": \"%s\", \"jobs\": %zu, \"ended_by\": \"%s\",\n"
-        " \"seconds\": %.1f, \"build_seconds\": %.1f, \"replay_seconds\": %.1f, \"executions\": %" PRIu64
-        ",\n \"corpus\": %zu, \"crashes\": %zu, \"hangs\": %zu,\n \"criteria\": ",
-        campaign->fuzzer->name, strategy_name(campaign->strategy), campaign->jobs, endings[outcome->ending],
-        seconds(clock_ms() - outcome->start_ms), seconds(harvest->builds->spent_ms),
-        seconds(harvest->spent_ms), executions, harvest->counts[FINDING_INPUT],
-        harvest->counts[FINDING_CRASH], harvest->counts[FINDING_HANG]);
-    summary_add_json(&json, coverage);
-    add_rounds(&json, outcome);
-    bugs_add_json(&json, &harvest->triage.bugs);
-    text_add(&json, "}\n");
-    return file_write(path_join(json.arena, workshop->folder->path, "summary.json"), json.bytes, json.length,
-                      error);
+    json_t *summary = json_pack(
+        "{si ss ss sI ss so so so so s{so so so} sI sI so}", "format", 1, "fuzzer", campaign->fuzzer->name, "strategy",
+        campaign->strategy->name, "jobs", (json_int_t)campaign->jobs, "ended_by", endings[course->ending], "seconds",
+        json_of_ms_as_seconds(course_now_ms(course)), "build_seconds", json_of_ms_as_seconds(course->builds.spent_ms),
+        "replay_seconds", json_of_ms_as_seconds(course->harvest.spent_ms), "first_input_seconds",
+        course->first_input_ms ? json_of_ms_as_seconds(course->first_input_ms) : json_null(), "cpu_seconds", "all",
+        json_of_ms_as_seconds(clock_cpu_ms()), "fuzzer", json_of_ms_as_seconds(course->fuzzer_cpu_ms), "search",
+        json_of_ms_as_seconds(counts.cpu_ms), "executions", (json_int_t)executions, "unchecked",
+        (json_int_t)count_unchecked(course), "rounds", describe_rounds(course));
+    if (campaign->strategy->searches)
+        json_object_set_new(summary, "search",
+                            engines_summary(&search->engines, course->start_ms, search->searched_ms, search->handed_back));
+    campaign_summary_add(course->arena, &course->folder, coverage, &course->harvest.checks.triage.bugs, summary);
+    return summary;
 }
 
-static void print_summary(const struct outcome *outcome, const struct harvest *harvest,
-                          const struct coverage *coverage)
+static void print(const struct course *course, const struct coverage *coverage, const json_t *summary)
 {
-    static const char *const names[FINDING_COUNT] = {"corpus: ", "crashes:", "hangs:  "};
-    const struct workshop *workshop = &harvest->builds->workshop;
-    const struct campaign_folder *folder = workshop->folder;
-    struct arena *arena = workshop->arena;
-    putchar('\n');
-    summary_print_criteria(arena, coverage, stdout);
-    const struct bugs *bugs = &harvest->triage.bugs;
-    bugs_print(arena, bugs, folder->name);
+    struct arena *arena = course->arena;
+    const struct bugs *bugs = &course->harvest.checks.triage.bugs;
+    if (course->harvest.has_coverage) {
+        putchar('\n');
+        summary_print_criteria(arena, coverage, stdout);
+    }
+    bug_text_print(arena, bugs, course->folder.name);
     if (bugs->unreproduced > 0)
-        printf("\n%zu of the crashes did not happen again when run alone: they are fixed, made a harness "
-               "call exit, "
-               "or need what earlier inputs left in memory\n",
+        printf("\n%zu of the crashes did not happen again: they are fixed, or need what an input that was not kept "
+               "left in memory\n",
                bugs->unreproduced);
-    int64_t elapsed_ms = clock_ms() - outcome->start_ms;
-    printf("\ntime:    %.0f s, of which builds and replays took %s\n", seconds(elapsed_ms),
-           table_share(arena, (size_t)(harvest->builds->spent_ms + harvest->spent_ms), (size_t)elapsed_ms));
-    for (enum finding finding = 0; finding < FINDING_COUNT; finding++)
-        printf("%s %zu in %s\n", names[finding], harvest->counts[finding],
-               path_join(arena, folder->name, path_name(folder->findings[finding])));
-    printf("report:  %s\n", path_join(arena, folder->name, "report/index.html"));
+    if (count_unchecked(course) > 0)
+        printf("\n%zu inputs have not run under AddressSanitizer, and may hide bugs%s\n", count_unchecked(course),
+               course->builds.sanitized.has_failed || course->campaign->target.builds.count > 0
+                   ? ""
+                   : "; the same command goes on with them");
+    int64_t useful_ms = course->fuzzer_cpu_ms + engines_counts(&course->search.engines).cpu_ms;
+    printf("\ntime:    %.0f s; the fuzzer%s had %s of the processor time\n", (double)course_now_ms(course) / 1000,
+           course->search.engines.jobs ? " and the search" : "",
+           table_share(arena, (size_t)useful_ms, (size_t)clock_cpu_ms()));
+    campaign_summary_print(arena, &course->folder, summary);
 }
 
-bool outcome_report(const struct outcome *outcome, const struct harvest *harvest, struct error *error)
+bool outcome_report(const struct course *course, struct error *error)
 {
-    const struct workshop *workshop = &harvest->builds->workshop;
-    struct coverage coverage = {0};
-    if (!store_read(workshop->arena, workshop->folder->coverage, &coverage, error) ||
-        !html_write(&coverage, &harvest->triage.bugs,
-                    path_join(workshop->arena, workshop->folder->path, "report"), error) ||
-        !write_summary(outcome, harvest, &coverage, error))
+    struct arena *arena = course->arena;
+    struct coverage coverage = {.program = target_name(&course->campaign->target)};
+    if (course->harvest.has_coverage && !store_read(arena, course->folder.coverage, &coverage, error))
         return false;
-    print_summary(outcome, harvest, &coverage);
-    return true;
+    json_t *summary = describe(course, &coverage);
+    bool is_written =
+        campaign_summary_write(arena, &course->folder, &coverage, &course->harvest.checks.triage.bugs, summary, error);
+    if (is_written)
+        print(course, &coverage, summary);
+    json_decref(summary);
+    return is_written;
+}
+
+bool outcome_check(const struct course *course, struct error *error)
+{
+    const struct campaign *campaign = course->campaign;
+    const struct checks *checks = &course->harvest.checks;
+    size_t bugs = campaign->fails_on_crash ? bugs_count_failing(&checks->triage.bugs) : 0, arithmetic = 0;
+    LIST_EACH (bug, checks->triage.bugs.list)
+        arithmetic += campaign->fails_on_arithmetic && !(*bug)->is_fixed && fault_is_arithmetic((*bug)->kind);
+    bool has_crashed = campaign->fails_on_crash && checks_has_new_crash(checks);
+    if (bugs + arithmetic == 0 && !has_crashed)
+        return true;
+    size_t count = bugs > 0 ? bugs : arithmetic;
+    error_set(error, EXIT_BELOW_THRESHOLD, "%s\nsee %s",
+              count == 0 ? "the program crashed, though not again on any one input"
+                         : string_format(course->arena, "%zu %s%s found", count,
+                                         bugs > 0 ? "distinct bug" : "arithmetic fault", count == 1 ? " was" : "s were"),
+              path_join(course->arena, course->folder.name, "report/index.html"));
+    return false;
 }

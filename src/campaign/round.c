@@ -85,6 +85,9 @@ bool round_start(struct round *round, const struct builds *builds, size_t number
                     .is_harness = workshop->is_harness},
         .members = ARENA_ARRAY(arena, struct member, campaign->jobs),
         .collected.arena = arena};
+    if (campaign->fuzzer->shared_folder)
+        round->sync = (struct sync){.folder = path_join(arena, round->fuzzing.folder, campaign->fuzzer->shared_folder),
+                                    .is_afl = !campaign->fuzzer->needs_harness};
     if (campaign->trial)
         round->next_random_seed = campaign->trial->random_seed + (uint32_t)(number - 1) * SEEDS_PER_ROUND;
     for (size_t i = 0; i < campaign->jobs; i++) {
@@ -93,7 +96,7 @@ bool round_start(struct round *round, const struct builds *builds, size_t number
         member->pair = has_labels ? &builds->labelled : &builds->plain;
         member->instance = (struct instance){.is_first = i == 0,
                                              .command = variant_command(workshop, &member->pair->fuzzed),
-                                             .companion = member->pair->companion.program.path};
+                                             .companion = member->pair->companion.is_built ? member->pair->companion.program.path : NULL};
         name_member(round, member);
     }
     bool has_started = folder_create(round->fuzzing.folder, error) &&
@@ -140,6 +143,8 @@ static bool collect(struct round *round, enum finding finding, bool takes_newest
         struct kept kept;
         is_kept = campaign_folder_keep(scratch, round->workshop->folder, finding, path, true, &kept, error);
         *has_lost_seed |= kept.was_seed;
+        if (kept.name && finding != FINDING_INPUT && round->sync.folder)
+            *has_lost_seed |= sync_withdraw(&round->sync, kept.name);
         if (is_kept)
             map_add(&round->collected, path);
         if (is_kept && kept.path && finding == FINDING_INPUT)
@@ -157,7 +162,34 @@ bool round_collect(struct round *round, struct error *error)
             return false;
     for (size_t i = 0; i < round->fuzzing.instance_count; i++)
         logfile_drop_middle(round->members[i].instance.log);
+    sync_remind(&round->sync);
     return true;
+}
+
+bool round_give(struct round *round, const char *path, struct error *error)
+{
+    struct arena *scratch = arena_new();
+    share(round, scratch, path, path);
+    arena_free(scratch);
+    return !round->sync.folder || file_size(path) == 0 || sync_give(&round->sync, path, false, error);
+}
+
+void round_pause(const struct round *round, int duration_ms)
+{
+    for (size_t i = 0; i < round->fuzzing.instance_count; i++) {
+        if (round->members[i].keeper)
+            keeper_pause(round->members[i].keeper, duration_ms);
+        if (round->members[i].helper)
+            keeper_pause(round->members[i].helper, duration_ms);
+    }
+}
+
+int64_t round_cpu_ms(const struct round *round)
+{
+    int64_t cpu_ms = 0;
+    for (size_t i = 0; i < round->fuzzing.instance_count; i++)
+        cpu_ms += round->members[i].cpu_ms;
+    return cpu_ms;
 }
 
 static int stop_keeper(pid_t *keeper)
@@ -187,11 +219,13 @@ static struct progress progress_of(const struct round *round, const struct membe
 /* Returns the exit code of the instance. */
 static int stop_member(const struct round *round, struct member *member)
 {
+    int64_t cpu_ms = clock_cpu_ms();
     stop_keeper(&member->helper);
     if (!member->keeper)
         return 0;
     keeper_ask_to_stop(member->keeper);
     int exit_code = keeper_wait(member->keeper);
+    member->cpu_ms += clock_cpu_ms() - cpu_ms;
     int64_t run_ms = clock_ms() - member->start_ms;
     member->last = progress_of(round, member);
     /* libFuzzer states no speed in its first second, and may never get that far. */

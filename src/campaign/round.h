@@ -3,6 +3,7 @@
 #define FINECOV_CAMPAIGN_ROUND_H
 
 #include "campaign/builds.h"
+#include "search/sync.h"
 
 struct member {
     struct instance instance;
@@ -11,6 +12,7 @@ struct member {
     int64_t start_ms;
     size_t failures, recent_failures;
     uint64_t earlier_executions; /* of its starts before this one */
+    int64_t cpu_ms;
     struct progress last;        /* of the start before this one */
 };
 
@@ -20,6 +22,7 @@ struct round {
     struct fuzzing fuzzing;
     struct member *members;
     struct map collected;
+    struct sync sync; /* for a fuzzer without inboxes */
     uint32_t next_random_seed; /* in a trial */
 };
 
@@ -36,6 +39,15 @@ struct progress round_progress(const struct round *round);
 
 /* Keeps what the instances have found since the last time, and shares it among them. */
 bool round_collect(struct round *round, struct error *error);
+
+/* Hands the instances an input of the corpus that they have not found. */
+bool round_give(struct round *round, const char *path, struct error *error);
+
+/* They go on by themselves after this time, which must be within the fuzzer's longest pause. */
+void round_pause(const struct round *round, int duration_ms);
+
+/* Of the instances that have ended. */
+int64_t round_cpu_ms(const struct round *round);
 
 void round_stop(struct round *round);
 

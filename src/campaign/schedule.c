@@ -39,8 +39,23 @@ int64_t schedule_end_ms(const struct schedule *schedule)
     int64_t reserve_ms = earlier(2 * schedule->harvest_ms, schedule->total_ms / 20) +
                          earlier(schedule->backlog_ms, schedule->total_ms / 2);
     /* Even if the builds have taken all the time, the fuzzer gets a turn. */
-    int64_t least_ms = later(schedule->total_ms / 10, LEAST_ROUND_MS);
+    int64_t least_ms = later(schedule->first_round_ms > schedule->total_ms ? schedule->total_ms / 10 : 0, LEAST_ROUND_MS);
     return later(schedule->total_ms - reserve_ms, schedule->first_round_ms + least_ms);
+}
+
+bool schedule_is_overrun(const struct schedule *schedule)
+{
+    return schedule->first_round_ms + LEAST_ROUND_MS > schedule->total_ms;
+}
+
+/* A campaign may end 5% or three seconds late. Part of that is for the report. */
+int64_t schedule_deadline_ms(const struct schedule *schedule, int64_t builds_end_ms)
+{
+    enum { LEAST_GRACE_MS = 1500, AFTER_OVERRUN_MS = 20000 };
+    int64_t grace_ms = later(schedule->total_ms / 40, LEAST_GRACE_MS);
+    if (schedule_is_overrun(schedule) || builds_end_ms > schedule->total_ms)
+        return later(schedule_end_ms(schedule), builds_end_ms) + later(grace_ms, AFTER_OVERRUN_MS);
+    return schedule->total_ms + grace_ms;
 }
 
 void schedule_start_round(struct schedule *schedule, int64_t now_ms, int64_t build_ms, bool is_plain)

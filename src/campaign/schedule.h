@@ -44,6 +44,12 @@ int64_t schedule_next_harvest_ms(const struct schedule *schedule);
 /* When the fuzzers must stop, for the report to be ready in time. */
 int64_t schedule_end_ms(const struct schedule *schedule);
 
+/* Whether the first builds have left too little time for a round. The campaign then takes as long as it needs. */
+bool schedule_is_overrun(const struct schedule *schedule);
+
+/* When the last replay must have ended. `builds_end_ms` is until when builds were waited for. */
+int64_t schedule_deadline_ms(const struct schedule *schedule, int64_t builds_end_ms);
+
 /* Whether the round should end at the last sample. `overhead_ms` is what builds and replays have taken. */
 bool schedule_wants_rebuild(const struct schedule *schedule, int64_t overhead_ms);
 

@@ -25,9 +25,9 @@ static uint64_t key_of(const struct campaign *campaign, const struct variant *va
     uint64_t key = with(campaign->trial->recipe, campaign->fuzzer->compiler);
     if (variant->role == ROLE_FUZZED && campaign->wants_companion)
         key = with(key, campaign->fuzzer->companion_glue);
-    if (variant->labels != STRATEGY_PLAIN)
+    if (variant->labels != LABELS_NONE)
         key = with(with(key, campaign->criteria), settings_variable("FINECOV_PRUNE"));
-    if (variant->labels != STRATEGY_PLAIN && variant->role != ROLE_MEASURED &&
+    if (variant->labels != LABELS_NONE && variant->role != ROLE_MEASURED &&
         settings_variable("FINECOV_ONCE"))
         key = with(key, settings_variable("FINECOV_ONCE"));
     return variant->role == ROLE_SANITIZED ? with(key, campaign->sanitizers) : key;

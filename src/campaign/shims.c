@@ -65,8 +65,9 @@ static const char *script_of(struct arena *arena, const struct shims *shims, boo
                         "*-header\" \"* | \" -v \" | \"  \") ;;\n"
                         "*) set -- \"$@\" -Xlinker %s\nesac\n",
                         words_quote(arena, shims->linked, QUOTING_SHELL));
-    text_add_format(&script, "exec %s \"$@\"\n",
-                    words_quote(arena, path_of_sibling(arena, "finecov-cc"), QUOTING_SHELL));
+    text_add_format(&script, "exec %s \"$@\" %s\n",
+                    words_quote(arena, path_of_sibling(arena, "finecov-cc"), QUOTING_SHELL),
+                    words_join(arena, shims->last_flags, " "));
     return text_string(&script);
 }
 

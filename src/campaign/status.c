@@ -1,5 +1,7 @@
 #include "campaign/status.h"
 
+#include "report/table.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -22,7 +24,7 @@ static void add_time(struct text *text, int64_t time_ms)
     text_add_format(text, ":%02" PRId64, seconds % 60);
 }
 
-void status_show_words(int64_t elapsed_ms, int64_t total_ms, const char *words)
+void status_show(int64_t elapsed_ms, int64_t total_ms, const char *words)
 {
     struct text text = {.arena = arena_new()};
     add_time(&text, elapsed_ms);
@@ -35,20 +37,6 @@ void status_show_words(int64_t elapsed_ms, int64_t total_ms, const char *words)
         fprintf(stderr, "\r%.*s\033[K", window.ws_col > 0 ? window.ws_col - 1 : 79, text_string(&text));
     else
         fprintf(stderr, "%s\n", text_string(&text));
-    arena_free(text.arena);
-}
-
-void status_show(const struct status_line *line)
-{
-    struct text text = {.arena = arena_new()};
-    text_add_format(&text, "%" PRIu64 " exec/s, %" PRIu64 " edges, %zu/%zu labels, ",
-                    line->progress.per_second, line->progress.edges, line->covered, line->feasible);
-    if (line->labels == STRATEGY_FRONTIER)
-        text_add_format(&text, "frontier %zu", line->frontier);
-    else
-        text_add(&text, line->labels == STRATEGY_ALL ? "all in" : "plain");
-    text_add_format(&text, ", %zu bug%s", line->bugs, line->bugs == 1 ? "" : "s");
-    status_show_words(line->elapsed_ms, line->total_ms, text_string(&text));
     arena_free(text.arena);
 }
 
@@ -70,6 +58,17 @@ void status_note(const char *format, ...)
     vfprintf(stderr, format, arguments);
     va_end(arguments);
     fputc('\n', stderr);
+}
+
+void status_note_bug(const char *words, const struct bug *bug)
+{
+    struct arena *arena = arena_new();
+    status_clear();
+    print_plain(string_format(arena, "%s: %s (%s, %s)", words, bug_headline(arena, bug), severity_name(bug->severity),
+                              bug_folder(arena, bug)),
+                stderr);
+    fputc('\n', stderr);
+    arena_free(arena);
 }
 
 void status_warn(const struct error *error, const char *consequence)

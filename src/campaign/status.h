@@ -4,25 +4,19 @@
 #define FINECOV_CAMPAIGN_STATUS_H
 
 #include "base/error.h"
-#include "campaign/campaign.h"
+#include "crashes/bug.h"
 
-struct status_line {
-    int64_t elapsed_ms, total_ms;
-    enum strategy labels;
-    struct progress progress;
-    size_t covered, feasible, frontier, bugs;
-};
-
-void status_show(const struct status_line *line);
-
-/* The same with any words after the time. */
-void status_show_words(int64_t elapsed_ms, int64_t total_ms, const char *words);
+/* The time, and the words after it. */
+void status_show(int64_t elapsed_ms, int64_t total_ms, const char *words);
 
 /* How long to wait before it is shown again. */
 int64_t status_pause_ms(int64_t elapsed_ms);
 
 /* A line that stays. */
 void status_note(const char *format, ...) PRINTF_LIKE(1);
+
+/* The same for a bug, after these words. */
+void status_note_bug(const char *words, const struct bug *bug);
 
 /* An error that the campaign gets over, with what it does about it in place of the cure. */
 void status_warn(const struct error *error, const char *consequence);

@@ -1,6 +1,7 @@
 #include "campaign/tree.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "coverage/corpus.h"
@@ -8,6 +9,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fts.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/sendfile.h>
@@ -142,4 +144,37 @@ bool tree_copy(const char *from, const char *to, struct error *error)
     bool is_copied = copy_folder(&copying, from, to);
     arena_free(copying.arena);
     return is_copied;
+}
+
+/* Our own messages may go to a file in the tree. */
+static bool is_incidental(const FTSENT *entry)
+{
+    static const char *const extensions[] = {".log", ".swp", NULL};
+    return entry->fts_info == FTS_F &&
+           (is_among(path_extension(entry->fts_name), extensions) || string_ends_with(entry->fts_name, "~") ||
+            file_is_same(entry->fts_path, "/proc/self/fd/1") || file_is_same(entry->fts_path, "/proc/self/fd/2"));
+}
+
+uint64_t tree_digest(const char *tree)
+{
+    struct copying copying = {.arena = arena_new()};
+    uint64_t digest = hash_string(tree);
+    FTS *walk = fts_open((char *[]){arena_string(copying.arena, tree), NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    for (FTSENT *entry = walk ? fts_read(walk) : NULL; entry; entry = fts_read(walk)) {
+        if (entry->fts_level == 0 || entry->fts_info == FTS_DP || entry->fts_info == FTS_NS || is_incidental(entry))
+            continue;
+        const struct stat *status = entry->fts_statp;
+        if (is_left_out(&copying, entry->fts_path, status)) {
+            fts_set(walk, entry, FTS_SKIP);
+            continue;
+        }
+        /* No tool can set the time of the last change back. */
+        uint64_t state = hash_pair(hash_pair((uint64_t)status->st_size, (uint64_t)status->st_ctim.tv_sec),
+                                   (uint64_t)status->st_ctim.tv_nsec);
+        digest += hash_pair(hash_string(entry->fts_path), entry->fts_info == FTS_D ? 0 : state);
+    }
+    if (walk)
+        fts_close(walk);
+    arena_free(copying.arena);
+    return digest;
 }

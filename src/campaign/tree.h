@@ -9,4 +9,7 @@
  * anew: object files and build folders. Fails on an interrupt. */
 bool tree_copy(const char *from, const char *to, struct error *error);
 
+/* A hash of the names, sizes and times of what would be copied, apart from logs and editors' own files. */
+uint64_t tree_digest(const char *tree);
+
 #endif

@@ -4,18 +4,17 @@
 #include "base/file.h"
 #include "base/logfile.h"
 #include "base/path.h"
-#include "campaign/shims.h"
+#include "campaign/recipe.h"
+#include "campaign/stamp.h"
 #include "campaign/tree.h"
 #include "cc/call.h"
-#include "cc/compiler.h"
-#include "label/root.h"
-#include "unit/settings.h"
+#include "cc/reuse.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { LOG_LINES = 20, HURRIED_MS = 30 * 60 * 1000 };
+enum { LOG_LINES = 20 };
 
 static const char *inside(const struct workshop *workshop, const struct variant *variant, const char *name)
 {
@@ -25,87 +24,10 @@ static const char *inside(const struct workshop *workshop, const struct variant 
 static const char *program_of(const struct workshop *workshop, const struct variant *variant)
 {
     const struct target *target = &workshop->campaign->target;
+    if (variant->given)
+        return variant->given;
     return target->tree ? path_join(workshop->arena, inside(workshop, variant, "source"), target->program)
                         : inside(workshop, variant, "program");
-}
-
-static void add_sanitizers(struct arena *arena, const char *list, bool is_gcc, string_list *words)
-{
-    STRINGS_ADD(arena, words, string_format(arena, "-fsanitize=%s", list), "-fsanitize-recover=address",
-                "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls");
-    /* Else two calls of abort in one function become one, and so do their bugs. */
-    if (is_gcc)
-        STRINGS_ADD(arena, words, "-fno-crossjumping", "-fno-tree-tail-merge");
-    else
-        STRINGS_ADD(arena, words, "-Qunused-arguments", "-mllvm", "-enable-tail-merge=false", "-mllvm",
-                    "-simplifycfg-sink-common=false");
-}
-
-/* Headers expand differently at each level of optimisation, and labels keep their ids only if all builds see
- * the same code. So each gets the flags and the macro that AFL++'s compiler would add. */
-static bool choose_compiler(const struct workshop *workshop, const struct variant *variant,
-                            const struct toolchain *toolchain, string_list *words, struct error *error)
-{
-    struct arena *arena = workshop->arena;
-    const struct campaign *campaign = workshop->campaign;
-    const char *name = toolchain->compiler ? toolchain->compiler : settings_variable("FINECOV_CC");
-    struct compiler compiler;
-    if (!compiler_named(arena, name ? name : campaign->fuzzer->compiler, (string_list){0}, &compiler, error))
-        return false;
-    LIST_EACH (word, compiler.program) {
-        bool is_relative = strchr(*word, '/') && (*word)[0] != '/';
-        strings_add(arena, words, is_relative ? path_join(arena, path_absolute(arena, "."), *word) : *word);
-    }
-    STRINGS_ADD(arena, words, "-g", "-O2", "-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION=1");
-    /* These builds run seldom, so the time to compile them counts for more. The macros stay the same. */
-    bool is_gcc = strstr(path_name(compiler.program.items[compiler.program.count - 1]), "gcc") != NULL;
-    if (variant->role != ROLE_FUZZED && !is_gcc)
-        STRINGS_ADD(arena, words, "-O1", "-finline-hint-functions", "-fno-unroll-loops");
-    strings_add_all(arena, words, compiler.arguments);
-    strings_add_all(arena, words, toolchain->flags);
-    if (variant->role == ROLE_SANITIZED)
-        add_sanitizers(arena, campaign->sanitizers ? campaign->sanitizers : "address", is_gcc, words);
-    return true;
-}
-
-static void set_variable(struct arena *arena, string_list *environment, const char *name, const char *value)
-{
-    strings_add(arena, environment, value ? string_format(arena, "%s=%s", name, value) : name);
-}
-
-static const char *setting_or(const char *name, const char *otherwise)
-{
-    return settings_variable(name) ? settings_variable(name) : otherwise;
-}
-
-static void add_settings(const struct workshop *workshop, const struct variant *variant,
-                         string_list *environment)
-{
-    struct arena *arena = workshop->arena;
-    const struct campaign *campaign = workshop->campaign;
-    static const char *const paths[] = {SETTINGS_LIST_VARIABLES, "FINECOV_ROOT"};
-    for (size_t i = 0; i < COUNT_OF(paths); i++)
-        if (settings_variable(paths[i]))
-            set_variable(arena, environment, paths[i], path_absolute(arena, settings_variable(paths[i])));
-    set_variable(arena, environment, REQUESTS_TREE_VARIABLE, campaign->target.tree);
-    if (campaign->target.tree)
-        set_variable(arena, environment, "FINECOV_ROOT", inside(workshop, variant, "source"));
-    else if (!settings_variable("FINECOV_ROOT"))
-        set_variable(arena, environment, "FINECOV_ROOT", root_shared(arena, campaign->target.sources));
-    set_variable(arena, environment, "FINECOV_MODE",
-                 variant->role == ROLE_MEASURED      ? "measure"
-                 : variant->labels == STRATEGY_PLAIN ? "off"
-                                                     : "guide");
-    set_variable(arena, environment, "FINECOV_CRITERIA",
-                 campaign->criteria ? campaign->criteria : setting_or("FINECOV_CRITERIA", CAMPAIGN_CRITERIA));
-    set_variable(arena, environment, "FINECOV_ONCE", setting_or("FINECOV_ONCE", "1"));
-    set_variable(arena, environment, "FINECOV_FRONTIER",
-                 variant->labels == STRATEGY_FRONTIER ? workshop->folder->coverage : NULL);
-    bool is_hurried = campaign->time_ms < HURRIED_MS;
-    set_variable(arena, environment, SETTINGS_HURRY_VARIABLE, is_hurried ? "1" : NULL);
-    set_variable(arena, environment, "FINECOV_REACHED",
-                 setting_or("FINECOV_REACHED", is_hurried ? "1" : "0"));
-    set_variable(arena, environment, "FINECOV_LOG", variant->label_log);
 }
 
 static bool run_tool(const struct workshop *workshop, const struct variant *variant, struct process process,
@@ -164,7 +86,7 @@ static void describe_files(const struct workshop *workshop, const struct variant
     strings_add(arena, &build->arguments, inside(workshop, variant, "bin/cc"));
     strings_add_all(arena, &build->arguments, target->sources);
     strings_add_all(arena, &build->arguments, target->flags);
-    if (workshop->is_harness || variant->role == ROLE_MEASURED)
+    if (workshop->is_harness || !workshop->knows_kind)
         STRINGS_ADD(arena, &build->arguments, "-x", "none", engine);
     struct call call = call_parse(arena, target->sources, false);
     if (call_has_input(&call, INPUT_CXX))
@@ -210,6 +132,17 @@ static bool describe_project(const struct workshop *workshop, const struct varia
     return true;
 }
 
+bool workshop_take_snapshot(struct workshop *workshop, struct error *error)
+{
+    const char *tree = workshop->campaign->target.tree;
+    if (!tree || workshop->snapshot)
+        return true;
+    const char *snapshot = path_join(workshop->arena, workshop->folder->builds, "snapshot");
+    folder_remove(snapshot);
+    workshop->snapshot = tree_copy(tree, snapshot, error) ? snapshot : NULL;
+    return workshop->snapshot != NULL;
+}
+
 void variant_place(struct arena *arena, struct variant *variant, const char *builds)
 {
     variant->folder = path_join(arena, builds, variant->name);
@@ -217,26 +150,38 @@ void variant_place(struct arena *arena, struct variant *variant, const char *bui
     variant->label_log = path_join(arena, variant->folder, "labels.log");
 }
 
+bool variant_find_earlier(const struct workshop *workshop, struct variant *variant, bool *is_there,
+                          struct error *error)
+{
+    struct toolchain toolchain;
+    struct shims shims;
+    variant_place(workshop->arena, variant, workshop->folder->builds);
+    *is_there = false;
+    if (variant->labels == LABELS_FRONTIER)
+        return true;
+    if (!recipe_choose(workshop, variant, &toolchain, &shims, error))
+        return false;
+    variant->tools = stamp_of_tools(workshop, &shims);
+    variant->recipe = stamp_of_recipe(workshop, variant->tools);
+    *is_there = stamp_holds(workshop, variant);
+    return true;
+}
+
 bool variant_prepare(const struct workshop *workshop, struct variant *variant, struct process *build,
                      struct error *error)
 {
-    static const enum use uses[] = {[ROLE_MEASURED] = USE_REPLAY,
-                                    [ROLE_FUZZED] = USE_FUZZING,
-                                    [ROLE_COMPANION] = USE_COMPANION,
-                                    [ROLE_SANITIZED] = USE_REPLAY};
     struct arena *arena = workshop->arena;
     variant_place(arena, variant, workshop->folder->builds);
     folder_remove(variant->folder);
-    struct toolchain toolchain = {0};
-    struct shims shims = {0};
-    if (!folder_create(variant->folder, error) ||
-        !workshop->campaign->fuzzer->choose_toolchain(arena, uses[variant->role], variant->folder, &toolchain,
-                                                      error) ||
-        !choose_compiler(workshop, variant, &toolchain, &shims.compiler, error) ||
+    struct toolchain toolchain;
+    struct shims shims;
+    if (!recipe_choose(workshop, variant, &toolchain, &shims, error) ||
         !add_support(workshop, variant, &shims, &toolchain, error))
         return false;
-    strings_add_all(arena, &shims.environment, toolchain.environment);
-    add_settings(workshop, variant, &shims.environment);
+    if (variant->recipe)
+        STRINGS_ADD(arena, &shims.environment,
+                    string_format(arena, REUSE_FOLDER_VARIABLE "=%s", stamp_results(workshop, variant)),
+                    string_format(arena, REUSE_LOG_VARIABLE "=%s", stamp_log(workshop, variant)));
     *build = (struct process){.input = "/dev/null", .output = variant->log, .errors = variant->log};
     strings_add_all(arena, &build->environment, toolchain.environment);
     if (!shims_write(arena, inside(workshop, variant, "bin"), &shims, error))
@@ -255,6 +200,26 @@ static bool lacks_harness(const char *log)
            strstr(log, "undefined symbol: LLVMFuzzerTestOneInput");
 }
 
+static bool has_two_mains(const char *log)
+{
+    return strstr(log, "multiple definition of `main'") || strstr(log, "multiple definition of 'main'") ||
+           strstr(log, "duplicate symbol: main");
+}
+
+bool variant_refuse_main(const struct fuzzer *fuzzer, struct error *error)
+{
+    return FAIL(error,
+                "%s needs a harness, and the program has a main of its own\n"
+                "define LLVMFuzzerTestOneInput in its place, or choose --fuzzer afl",
+                fuzzer->title);
+}
+
+bool variant_refuse_other_compiler(struct error *error)
+{
+    return FAIL(error, "the build compiled no C file through finecov\nmake it use $CC, or cc, gcc or clang "
+                       "without a path, and let it compile anew");
+}
+
 static bool explain_failure(const struct workshop *workshop, const struct variant *variant, int exit_code,
                             struct error *error)
 {
@@ -269,6 +234,8 @@ static bool explain_failure(const struct workshop *workshop, const struct varian
                              "folders or CMake's makefiles, and cc and gcc are the fuzzer's compiler";
     if (!campaign_folder_check_room(workshop->folder, error))
         return false;
+    if (workshop->campaign->fuzzer->needs_harness && has_two_mains(tail))
+        return variant_refuse_main(workshop->campaign->fuzzer, error);
     if (!workshop->campaign->target.tree && lacks_harness(tail))
         return FAIL(error,
                     "the sources define neither main nor LLVMFuzzerTestOneInput\nadd the file that has "
@@ -304,8 +271,31 @@ bool variant_finish(const struct workshop *workshop, struct variant *variant, in
                     target->tree ? target->program : path);
     if (!program_inspect(arena, variant_command(workshop, variant), false, &variant->program, error))
         return false;
-    variant->program.folder = target->tree ? inside(workshop, variant, "source") : path_absolute(arena, ".");
+    variant->program.folder = target->tree ? inside(workshop, variant, "source") : workshop->run_folder;
     variant->program.environment = target->environment;
     variant->is_built = true;
     return true;
+}
+
+struct subject variant_as_subject(const struct workshop *workshop, const struct variant *variant)
+{
+    struct arena *arena = workshop->arena;
+    const struct campaign *campaign = workshop->campaign;
+    const struct target *target = &campaign->target;
+    const char *own = target->tree ? variant->program.folder : variant->program.path;
+    struct subject subject = {.name = variant->name,
+                              .program = variant->program,
+                              .root = target->tree ? own : target->home,
+                              .own = variant->given || campaign->trial ? NULL : own,
+                              .home = !target->tree ? target->home : campaign->trial ? own : NULL,
+                              .digest = variant->digest ? variant->digest : variant->program.build};
+    strings_add_all(arena, &subject.detects, variant->sanitizers);
+    bool is_plain = variant->role == ROLE_FUZZED && variant->labels == LABELS_NONE;
+    if (variant->role != ROLE_SANITIZED)
+        strings_add(arena, &subject.detects, is_plain ? "plain" : variant->role == ROLE_SEARCHED ? "search" : "labels");
+    if (is_plain && campaign->fuzzer->describe_replay) {
+        struct fuzzing fuzzing = {.options = campaign->fuzzer_options, .timeout_ms = campaign->timeout_ms};
+        campaign->fuzzer->describe_replay(arena, &fuzzing, &subject);
+    }
+    return subject;
 }

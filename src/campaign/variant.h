@@ -4,33 +4,44 @@
 
 #include "campaign/campaign.h"
 #include "campaign/folder.h"
-#include "coverage/program.h"
-
-enum role { ROLE_MEASURED, ROLE_FUZZED, ROLE_COMPANION, ROLE_SANITIZED };
+#include "crashes/attempt.h"
 
 /* What all the builds of a campaign have in common. */
 struct workshop {
     struct arena *arena;
     const struct campaign *campaign;
     const struct campaign_folder *folder;
-    const char *snapshot; /* of a project, as it was when the campaign began */
-    bool is_harness;      /* known once the measuring build is made */
+    const char *snapshot;   /* of a project, from which each build is copied; NULL until one needs it */
+    uint64_t tree_digest;   /* of that project */
+    const char *run_folder; /* for any other program */
+    bool knows_kind, is_harness; /* from the first build */
 };
+
+bool workshop_take_snapshot(struct workshop *workshop, struct error *error);
 
 struct variant {
     const char *name;
     enum role role;
-    enum strategy labels; /* a frontier comes from the campaign's coverage file as it is then */
+    enum labels labels; /* a frontier comes from the campaign's coverage file as it is then */
+    string_list sanitizers;
+    const char *given; /* the path of the user's own build, or NULL */
 
     const char *folder, *log;
     const char *label_log;  /* FINECOV_LOG */
     struct program program; /* how to run it on one input, once it is built */
-    bool is_built, has_failed;
-    int64_t shelved_ms; /* what it took to build, if that was done ahead of a trial */
+    bool is_tried, is_built, has_failed;
+    pid_t keeper;                /* while it is being built */
+    int64_t start_ms, build_ms;  /* 0 unless it is built in this run */
+    int64_t shelved_ms;          /* what it took to build, if that was done ahead of a trial */
+    uint64_t tools, recipe, digest; /* as stamp.h has them; 0 for a build that is not kept for a later run */
 };
 
 /* Sets its paths, below this folder of builds. */
 void variant_place(struct arena *arena, struct variant *variant, const char *builds);
+
+/* Sets its paths too, and says whether an earlier run has left this very build. */
+bool variant_find_earlier(const struct workshop *workshop, struct variant *variant, bool *is_there,
+                          struct error *error);
 
 /* Sets up the folder, and describes the process that builds in it. */
 bool variant_prepare(const struct workshop *workshop, struct variant *variant, struct process *build,
@@ -42,5 +53,12 @@ bool variant_finish(const struct workshop *workshop, struct variant *variant, in
 
 /* As a fuzzer runs it. */
 string_list variant_command(const struct workshop *workshop, const struct variant *variant);
+
+/* As triage runs it. */
+struct subject variant_as_subject(const struct workshop *workshop, const struct variant *variant);
+
+/* Errors that more than one step can come to. */
+bool variant_refuse_other_compiler(struct error *error);
+bool variant_refuse_main(const struct fuzzer *fuzzer, struct error *error);
 
 #endif

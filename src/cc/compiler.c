@@ -101,3 +101,15 @@ bool compiler_choose(struct arena *arena, string_list arguments, struct compiler
                *usual = mode && strcasecmp(mode, "search") == 0 ? "clang" : "afl-clang-fast";
     return compiler_named(arena, command ? command : usual, arguments, compiler, error);
 }
+
+bool compiler_reads_variable(const char *variable)
+{
+    static const char *const starts[] = {"AFL_",          "HFUZZ_",          "SYMCC_",
+                                         "FINECOV_",      "CCC_",            "CPATH=",
+                                         "LIBRARY_PATH=", "C_INCLUDE_PATH=", "CPLUS_INCLUDE_PATH=",
+                                         "LD_RUN_PATH=",  "COMPILER_PATH=",  "SOURCE_DATE_EPOCH="};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (string_starts_with(variable, starts[i]))
+            return true;
+    return false;
+}

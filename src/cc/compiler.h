@@ -26,4 +26,7 @@ bool compiler_named(struct arena *arena, const char *command, string_list argume
 /* Whether a call's first argument is a compiler, and not a flag or a file. */
 bool compiler_is_named_by(struct arena *arena, const char *argument);
 
+/* Whether NAME=VALUE may change what finecov-cc or a compiler behind it makes. */
+bool compiler_reads_variable(const char *variable);
+
 #endif

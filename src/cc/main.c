@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "cc/reuse.h"
 #include "cc/search_link.h"
 #include "cc/wrap.h"
 
@@ -86,6 +87,10 @@ static bool run(struct arena *arena, string_list words, int *status, struct erro
         return FAIL(
             error,
             "ccache cannot cache labelled code\nput it behind finecov-cc: FINECOV_CC=\"ccache COMPILER\"");
+    if (reuse_applies(arena, &compiler)) {
+        interrupt_catch();
+        return reuse_run(arena, &compiler, arguments, status, error);
+    }
     struct search_link link = {0};
     if (mode == MODE_SEARCH && !search_link_plan(arena, &compiler, &link, error))
         return false;

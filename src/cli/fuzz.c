@@ -4,6 +4,7 @@
 #include "base/words.h"
 #include "campaign/schedule.h"
 #include "cc/compiler.h"
+#include "cli/given_builds.h"
 #include "cli/target.h"
 #include "fuzzers/dictionary.h"
 #include "unit/settings.h"
@@ -12,17 +13,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool parse_strategy(const char *name, enum strategy *strategy, struct error *error)
+/* The options of rounds with labels ask for those. */
+static bool read_strategy(const char *const *values, const struct strategy **strategy, struct error *error)
 {
-    for (*strategy = 0; *strategy < STRATEGY_COUNT; ++*strategy)
-        if (!name || string_equals(name, strategy_name(*strategy)))
-            return true;
-    return FAIL_USAGE(error, "unknown strategy '%s'\nchoose frontier, all or plain", name);
+    const char *name = values[OPTION_STRATEGY];
+    if (!name) {
+        *strategy = values[OPTION_ROUND] || values[OPTION_PLAIN_JOBS] ? &strategy_frontier : strategies[0];
+        return true;
+    }
+    for (const struct strategy *const *each = strategies; *each; each++) {
+        *strategy = *each;
+        if (string_equals(name, (*each)->name))
+            return !(*each)->searches || !values[OPTION_PLAIN_JOBS] ||
+                   FAIL_USAGE(error, "beside the search, no job has labels\nremove --plain-jobs, or use the strategy "
+                                     "frontier or all");
+    }
+    return FAIL_USAGE(error, "unknown strategy '%s'\nchoose search, frontier, all or plain", name);
 }
 
 static bool check_sanitizers(struct arena *arena, const char *list, struct error *error)
 {
-    string_list known = {0}, chosen = {0};
+    string_list known = {0};
     STRINGS_ADD(arena, &known, "address", "undefined", "memory", "leak", "integer");
     char *rest = list ? arena_string(arena, list) : NULL;
     for (const char *name = strsep(&rest, ","); name; name = strsep(&rest, ",")) {
@@ -32,12 +43,8 @@ static bool check_sanitizers(struct arena *arena, const char *list, struct error
                 "unknown sanitizer '%s'\ngive --sanitize some of address, undefined, memory, leak "
                 "and integer, with commas",
                 name);
-        strings_add(arena, &chosen, name);
     }
-    return !strings_contain(chosen, "memory") ||
-           !(strings_contain(chosen, "address") || strings_contain(chosen, "leak")) ||
-           FAIL_USAGE(error, "one build cannot have memory together with address or leak\nrun the campaign "
-                             "again for the other");
+    return true;
 }
 
 static bool read_plain_jobs(const char *value, struct campaign *campaign, struct error *error)
@@ -54,10 +61,9 @@ static bool read_plain_jobs(const char *value, struct campaign *campaign, struct
 static bool read_dictionaries(struct arena *arena, string_list paths, struct campaign *campaign,
                               struct error *error)
 {
-    token_list tokens = {0};
-    if (!dictionary_read(arena, paths, &tokens, error))
+    if (!dictionary_read(arena, paths, &campaign->tokens, error))
         return false;
-    campaign->dictionary = paths.count > 0 ? dictionary_format(arena, tokens) : NULL;
+    campaign->dictionary = paths.count > 0 ? dictionary_format(arena, campaign->tokens) : NULL;
     return true;
 }
 
@@ -65,7 +71,7 @@ static bool read_round(const struct invocation *invocation, struct campaign *cam
 {
     if (!invocation->values[OPTION_ROUND])
         return true;
-    if (campaign->strategy != STRATEGY_FRONTIER)
+    if (campaign->strategy != &strategy_frontier)
         return FAIL_USAGE(error,
                           "only the frontier has rounds\nremove --round, or use the strategy frontier");
     return command_duration_ms(invocation, OPTION_ROUND, NULL, &campaign->round_ms, error) &&
@@ -99,7 +105,7 @@ static bool check_setup(struct arena *arena, const struct campaign *campaign, st
     struct compiler compiler;
     return settings_read(arena, campaign->criteria, &settings, error) &&
            check_sanitizers(arena, campaign->sanitizers, error) && check_paths(arena, campaign, error) &&
-           fuzzer_check(arena, campaign->fuzzer, command != NULL, error) &&
+           fuzzer_check(arena, campaign->fuzzer, command || campaign->target.builds.count > 0, error) &&
            (!command || compiler_named(arena, command, (string_list){0}, &compiler, error));
 }
 
@@ -113,12 +119,14 @@ bool fuzz_read(struct arena *arena, const struct invocation *invocation, struct 
                                   .seeds = invocation->every[OPTION_INPUTS],
                                   .folder = path_without_last_slashes(arena, values[OPTION_OUTPUT]),
                                   .is_timeout_chosen = values[OPTION_TIMEOUT] != NULL,
-                                  .fails_on_crash = values[OPTION_FAIL_ON_CRASH] != NULL};
+                                  .fails_on_crash = values[OPTION_FAIL_ON_CRASH] != NULL,
+ .fails_on_arithmetic = values[OPTION_FAIL_ON_ARITHMETIC] != NULL};
     LIST_EACH (words, invocation->every[OPTION_FUZZER_ARGUMENTS])
         words_split(arena, *words, QUOTING_SHELL, &campaign->fuzzer_options);
     if (!target_read(arena, invocation, &campaign->target, error) ||
         (values[OPTION_FUZZER] && !fuzzer_find(values[OPTION_FUZZER], &campaign->fuzzer, error)) ||
-        !parse_strategy(values[OPTION_STRATEGY], &campaign->strategy, error) ||
+        !read_strategy(values, &campaign->strategy, error) ||
+        (campaign->target.builds.count > 0 && !given_builds_sort(arena, values, campaign, error)) ||
         !command_duration_ms(invocation, OPTION_TIME, "10m", &campaign->time_ms, error) ||
         !command_duration_ms(invocation, OPTION_TIMEOUT, "1s", &campaign->timeout_ms, error) ||
         !command_jobs(values[OPTION_JOBS], 1, &campaign->jobs, error) ||
@@ -128,7 +136,7 @@ bool fuzz_read(struct arena *arena, const struct invocation *invocation, struct 
         !check_setup(arena, campaign, error))
         return false;
     campaign->wants_companion =
-        campaign->fuzzer->companion && (campaign->fuzzer->needs_companion || !values[OPTION_NO_CMPLOG]);
+        campaign->target.builds.count == 0 && campaign->fuzzer->companion && (campaign->fuzzer->needs_companion || !values[OPTION_NO_CMPLOG]);
     return true;
 }
 
@@ -143,23 +151,22 @@ static bool run(struct arena *arena, const struct invocation *invocation, struct
 
 const struct command command_fuzz = {
     .name = "fuzz",
-    .summary = "fuzz C files or a project with labels, and report bugs and coverage",
+    .summary = "fuzz C files or a project, and report bugs and coverage",
     .synopsis = "[-i SEEDS] -o OUT [--time 10m] [OPTIONS] "
-                "(FILE.c... [-- CFLAGS] | [--source DIR] --build COMMAND --run COMMAND)",
-    .description =
-        "Fuzzes without labels while that pays, and then in rounds with those that the corpus covers seldom\n"
-        "or never. The program has either main or LLVMFuzzerTestOneInput. A project is built in copies, "
-        "with\n"
-        "$CC and, for a harness, $LIB_FUZZING_ENGINE. OUT gets corpus/, crashes/, hangs/, bugs/, "
-        "coverage.db,\n"
-        "summary.json and report/. After Ctrl-C or a kill, the same command goes on.",
+                "(FILE.c... [-- CFLAGS] | [--source DIR] --build COMMAND --run COMMAND | BUILD...)",
+    .description = "Runs a fuzzer with finecov's search beside it, and checks each input that they keep under\n"
+                   "AddressSanitizer. The program has either main or LLVMFuzzerTestOneInput. A project is built in\n"
+                   "copies, with $CC and, for a harness, $LIB_FUZZING_ENGINE. Builds that you have made yourself can\n"
+                   "be named instead: a fuzzer's, a search build and one with AddressSanitizer. OUT/bugs gets an input\n"
+                   "and a script for each bug. After Ctrl-C or a kill, the same command goes on, with the same builds.",
     .examples = "  finecov fuzz -o out --time 5m parser.c harness.c -- -Iinclude\n"
-                "  finecov fuzz -i seeds -o out -j 4 --build './configure && make' --run './tool -d @@'",
+                "  finecov fuzz -i seeds -o out -j 4 --build './configure && make' --run './tool -d @@'\n"
+                "  finecov fuzz -i seeds -o out --args '-d @@' ./tool.afl ./tool.search ./tool.asan",
     .options = OPTION_BIT(INPUTS) | OPTION_BIT(OUTPUT) | OPTION_BIT(CRITERIA) | OPTION_BIT(TIME) |
                OPTION_BIT(TIMEOUT) | OPTION_BIT(JOBS) | OPTION_BIT(FUZZER) | OPTION_BIT(STRATEGY) |
                OPTION_BIT(ROUND) | OPTION_BIT(PLAIN_JOBS) | OPTION_BIT(ARGUMENTS) | OPTION_BIT(SOURCE) |
                OPTION_BIT(BUILD) | OPTION_BIT(RUN) | OPTION_BIT(SANITIZE) | OPTION_BIT(DICTIONARY) |
-               OPTION_BIT(FUZZER_ARGUMENTS) | OPTION_BIT(NO_CMPLOG) | OPTION_BIT(FAIL_ON_CRASH),
+               OPTION_BIT(FUZZER_ARGUMENTS) | OPTION_BIT(NO_CMPLOG) | OPTION_BIT(FAIL_ON_CRASH) | OPTION_BIT(FAIL_ON_ARITHMETIC),
     .required_options = OPTION_BIT(OUTPUT),
     .run = run,
 };

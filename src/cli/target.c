@@ -7,6 +7,14 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+/* Objects and libraries may stand among the C files. */
+static bool is_program(const char *path)
+{
+    return file_is_executable_binary(path) && access(path, X_OK) == 0 && !strstr(path_name(path), ".so") &&
+           !string_ends_with(path, ".o");
+}
 
 static bool read_files(struct arena *arena, const struct invocation *invocation, struct target *target,
                        struct error *error)
@@ -14,9 +22,15 @@ static bool read_files(struct arena *arena, const struct invocation *invocation,
     if (invocation->operands.count == 0)
         return FAIL_USAGE(error, "give the C files to fuzz, or --build and --run\nusage: finecov fuzz %s",
                           command_fuzz.synopsis);
-    *target = (struct target){.sources = invocation->operands, .flags = invocation->rest};
+    *target = (struct target){.flags = invocation->rest, .home = path_absolute(arena, ".")};
     if (invocation->values[OPTION_ARGUMENTS])
         words_split(arena, invocation->values[OPTION_ARGUMENTS], QUOTING_SHELL, &target->arguments);
+    LIST_EACH (operand, invocation->operands)
+        strings_add(arena, is_program(*operand) ? &target->builds : &target->sources, *operand);
+    if (target->builds.count > 0 && target->sources.count + target->flags.count > 0)
+        return command_check_files(target->sources, error) &&
+               FAIL_USAGE(error, "%s is a program, so nothing is compiled\ngive either builds or C files; a "
+                                 "program's arguments go in --args", target->builds.items[0]);
     return command_check_files(target->sources, error);
 }
 
@@ -63,7 +77,7 @@ static bool read_run(struct arena *arena, const char *command, struct target *ta
                 "--run has '%s', but no shell runs it\ngive just the program and its arguments; "
                 "without @@, the input is on stdin",
                 *word);
-        if ((target->program || environment_is_assignment(*word)) && names_folder(*word, target->tree))
+        if (target->tree && (target->program || environment_is_assignment(*word)) && names_folder(*word, target->tree))
             return FAIL_USAGE(
                 error,
                 "--run names %s, and the program runs in a copy of that\nuse paths relative to --source",
@@ -75,6 +89,11 @@ static bool read_run(struct arena *arena, const char *command, struct target *ta
         else if (!string_equals(*word, "env"))
             target->program = *word;
     }
+    return true;
+}
+
+static bool check_program(struct arena *arena, struct target *target, struct error *error)
+{
     const char *program = target->program ? target->program : "/";
     if (program[0] == '/')
         program = path_below(target->tree, path_absolute(arena, program));
@@ -104,21 +123,42 @@ static bool check_tree(struct arena *arena, const char *name, const struct targe
     return true;
 }
 
+/* --run names one of them, and any others stand by themselves. */
+static bool read_builds(struct arena *arena, const struct invocation *invocation, struct target *target,
+                        struct error *error)
+{
+    const char *source = invocation->values[OPTION_SOURCE];
+    *target = (struct target){.home = path_absolute(arena, source ? source : ".")};
+    if (invocation->rest.count > 0 || invocation->values[OPTION_ARGUMENTS])
+        return FAIL_USAGE(error, "--args and flags after -- do not go with --run\nput the command for --run in quotes, "
+                                 "with all its words");
+    if (!read_run(arena, invocation->values[OPTION_RUN], target, error))
+        return false;
+    const char *program = target->program ? target->program : "";
+    strings_add(arena, &target->builds, source && program[0] != '/' ? path_join(arena, source, program) : program);
+    strings_add_all(arena, &target->builds, invocation->operands);
+    LIST_EACH (build, target->builds)
+        if (!is_program(*build))
+            return FAIL_USAGE(error, "--build is missing, and '%s' is no program that is built already\nwrite, for "
+                                     "example: --build make --run './prog @@'", *build);
+    return true;
+}
+
 bool target_read(struct arena *arena, const struct invocation *invocation, struct target *target,
                  struct error *error)
 {
     const char *const *values = invocation->values;
     if (!values[OPTION_SOURCE] && !values[OPTION_BUILD] && !values[OPTION_RUN])
         return read_files(arena, invocation, target, error);
-    if (!values[OPTION_BUILD] || !values[OPTION_RUN])
-        return FAIL_USAGE(error,
-                          "%s is missing\nwrite, for example: --source . --build make --run './prog @@'",
-                          values[OPTION_BUILD] ? "--run" : "--build");
+    if (!values[OPTION_RUN])
+        return FAIL_USAGE(error, "--run is missing\nwrite, for example: --source . --build make --run './prog @@'");
+    if (!values[OPTION_BUILD])
+        return read_builds(arena, invocation, target, error);
     if (invocation->operands.count > 0 || invocation->rest.count > 0 || values[OPTION_ARGUMENTS])
         return FAIL_USAGE(error, "C files, --args and flags after -- do not go with --build\nput each of the "
                                  "commands for --build and --run in quotes, with all its words");
     const char *name = values[OPTION_SOURCE] ? values[OPTION_SOURCE] : ".";
     *target = (struct target){.tree = path_absolute(arena, name), .build_command = values[OPTION_BUILD]};
     return check_tree(arena, name, target, values[OPTION_OUTPUT], error) &&
-           read_run(arena, values[OPTION_RUN], target, error);
+           read_run(arena, values[OPTION_RUN], target, error) && check_program(arena, target, error);
 }

@@ -111,3 +111,26 @@ void corpus_add_rows(struct arena *arena, string_list paths, struct coverage *co
     if (paths.count > 0)
         qsort(coverage->inputs.items + first, paths.count, sizeof(struct input_row), compare_times);
 }
+
+struct sized_path {
+    const char *path;
+    size_t size;
+};
+
+static int compare_sizes(const void *left, const void *right)
+{
+    size_t one = ((const struct sized_path *)left)->size, other = ((const struct sized_path *)right)->size;
+    return (one > other) - (one < other);
+}
+
+void corpus_sort_by_size(string_list paths)
+{
+    struct arena *arena = arena_new();
+    struct sized_path *sorted = ARENA_ARRAY(arena, struct sized_path, paths.count + 1);
+    for (size_t i = 0; i < paths.count; i++)
+        sorted[i] = (struct sized_path){paths.items[i], file_size(paths.items[i])};
+    qsort(sorted, paths.count, sizeof *sorted, compare_sizes);
+    for (size_t i = 0; i < paths.count; i++)
+        paths.items[i] = sorted[i].path;
+    arena_free(arena);
+}

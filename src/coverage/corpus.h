@@ -13,6 +13,9 @@
  * AFL++ or of `finecov fuzz` it takes only the inputs. */
 bool corpus_add(struct arena *arena, const char *path, string_list *inputs, struct error *error);
 
+/* The smallest first. */
+void corpus_sort_by_size(string_list paths);
+
 /* Whether one afl-fuzz works in the folder, as in OUT/default. */
 bool corpus_is_afl_instance(struct arena *arena, const char *folder);
 

@@ -109,7 +109,8 @@ static bool finish(struct work *work, struct runner *runner, struct error *error
 static bool run_all(struct work *work, struct error *error)
 {
     struct pollfd *events = ARENA_ARRAY(work->bytes.arena, struct pollfd, 2 * work->runner_count);
-    while (work->finished < work->inputs.count) {
+    int64_t deadline_ms = work->pool->deadline_ms;
+    while (work->finished < work->inputs.count && (!deadline_ms || clock_ms() < deadline_ms)) {
         int64_t wait_ms = 100;
         for (size_t i = 0; i < work->runner_count; i++) {
             if (!start_next(work, &work->runners[i], error))

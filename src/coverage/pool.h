@@ -11,6 +11,7 @@ struct pool {
     const char *errors; /* for the program's standard error, or NULL */
     int64_t timeout_ms;
     size_t jobs;
+    int64_t deadline_ms; /* by clock_ms, or 0. Inputs that have not ended by then get no size */
     /* Called as each input ends, after its row has been filled in. May be NULL. */
     void (*finish)(void *context, const struct runner *runner);
     void *context;

@@ -27,6 +27,7 @@ static void complete_harness(struct arena *arena, const struct text *file, struc
                     "-handle_ill=0", "-handle_fpe=0", "-rss_limit_mb=0", "-detect_leaks=0");
     program->is_harness |= is_libfuzzer || has(file, "This binary is built for afl++") ||
                            has(file, "finecov's driver runs the harness") || has_honggfuzz_main(file);
+    program->says_when_done |= is_libfuzzer || has(file, PROGRAM_DRIVER_END);
     if (!program->takes_file && program->is_harness) {
         strings_add(arena, &program->command, "@@");
         program->takes_file = true;

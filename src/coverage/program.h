@@ -7,6 +7,9 @@
 
 #include <stdint.h>
 
+/* What runtime/driver.c prints once it has run all its files, and the harness has not ended the process. */
+#define PROGRAM_DRIVER_END "finecov's driver has run each file"
+
 struct program {
     string_list command; /* with what a harness needs added */
     const char *path;
@@ -14,6 +17,7 @@ struct program {
     string_list environment; /* NAME=VALUE, added to ours */
     bool takes_file;
     bool is_harness; /* its main is a driver for LLVMFuzzerTestOneInput */
+    bool says_when_done; /* that driver tells whether it has run all its files */
     uint64_t build;  /* a hash of its file and its arguments */
 };
 

@@ -89,10 +89,12 @@ static bool run(struct job *job)
     job->pool.catalogue = &catalogue;
     job->pool.finish = credit;
     job->pool.context = job;
+    job->pool.deadline_ms = replay->deadline_ms;
     bool is_done = pool_run(&job->pool, numbers, job->error);
     replay->is_partial = !is_done && interrupt_is_pending() && replay->keeps_partial && job->finished > 0 &&
                          coverage->labels.count > 0;
-    is_done = replay->is_partial || (is_done && (coverage->labels.count > 0 || explain_silence(job)));
+    bool is_late = replay->deadline_ms && job->finished < numbers.count;
+    is_done = replay->is_partial || (is_done && (coverage->labels.count > 0 || is_late || explain_silence(job)));
     job->pool.catalogue = NULL;
     return is_done;
 }

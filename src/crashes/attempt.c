@@ -4,17 +4,20 @@
 #include "base/logfile.h"
 #include "base/path.h"
 #include "base/process.h"
-#include "base/words.h"
+#include "crashes/reports.h"
+#include "search/control.h"
 
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-enum { MOST_MESSAGE_BYTES = 1 << 20, SYMBOLIZING_MS = 30000 };
+enum { MOST_MESSAGE_BYTES = 1 << 20 };
 
-#define SIGNAL_OPTIONS "abort_on_error=1:handle_abort=1:handle_sigill=1:handle_sigtrap=1"
+/* With 2, a handler of the program's own cannot take the signal. */
+#define SIGNAL_OPTIONS                                                                                  \
+    "abort_on_error=1:handle_segv=2:handle_sigbus=2:handle_sigfpe=2:handle_abort=2:handle_sigill=2:" \
+    "handle_sigtrap=1"
 
 /* With ASan's pattern in all new memory, a crash on what was never initialised is likelier to repeat. */
 static const char *const sanitizer_options[][2] = {
@@ -24,24 +27,64 @@ static const char *const sanitizer_options[][2] = {
     {"LSAN_OPTIONS", NULL},
 };
 
+static bool detects(const struct attempt *attempt, const char *name)
+{
+    return strings_contain(attempt->subject->detects, name);
+}
+
 /* The user's own options come after ours, and those that we need for reading the report come last. */
 static string_list environment_of(struct arena *arena, const struct attempt *attempt, bool goes_on,
                                   const char *last)
 {
     string_list environment = {0};
-    strings_add_all(arena, &environment, attempt->program->environment);
+    strings_add_all(arena, &environment, attempt->subject->program.environment);
     for (size_t i = 0; i < COUNT_OF(sanitizer_options); i++) {
         const char *name = sanitizer_options[i][0], *ours = sanitizer_options[i][1], *theirs = getenv(name);
         if (!ours)
-            ours = attempt->detects_leaks ? "detect_leaks=1" : "detect_leaks=0";
+            ours = detects(attempt, "leak") || detects(attempt, "libfuzzer") ? "detect_leaks=1" : "detect_leaks=0";
         /* Else one harmless fault early on would hide every crash behind it. */
-        if (goes_on && string_equals(name, "ASAN_OPTIONS"))
+        if (detects(attempt, "search"))
+            ours = string_format(arena, "%s:halt_on_error=1", ours);
+        else if (goes_on && string_equals(name, "ASAN_OPTIONS"))
             ours = string_format(arena, "%s:halt_on_error=0", ours);
+        if (detects(attempt, "libfuzzer") && string_equals(name, "ASAN_OPTIONS"))
+            ours = string_format(arena, "%s:allocator_may_return_null=0", ours);
         strings_add(
             arena, &environment,
             string_format(arena, "%s=%s%s%s%s", name, ours, theirs ? ":" : "", theirs ? theirs : "", last));
     }
     return environment;
+}
+
+string_list attempt_variables(struct arena *arena, const struct attempt *attempt, const struct fault *fault)
+{
+    bool goes_on = false;
+    for (const struct fault *earlier = attempt->faults.items; fault && earlier < fault; earlier++)
+        goes_on |= !earlier->is_undefined && earlier->identity != fault->identity;
+    string_list variables = environment_of(arena, attempt, goes_on, "");
+    if (detects(attempt, "search"))
+        strings_add(arena, &variables, SEARCH_REPORT_VARIABLE "=/dev/null");
+    return variables;
+}
+
+/* Reports go to files, since a program may close its standard error. libFuzzer's own are in two parts, which have
+ * to stay together. Suppressions need the names of functions. */
+static const char *reading_options(struct arena *arena, const struct attempt *attempt, const char *folder)
+{
+    bool has_suppressions = false;
+    for (size_t i = 0; i < COUNT_OF(sanitizer_options); i++) {
+        const char *theirs = getenv(sanitizer_options[i][0]);
+        has_suppressions |= theirs && strstr(theirs, "suppressions");
+    }
+    char quote = strchr(folder, '"') ? '\'' : '"';
+    return string_format(arena,
+                         ":abort_on_error=1:symbolize=%d:symbolize_inline_frames=0:print_summary=1:"
+                         "report_error_type=1:color=never:log_path=%s:%s",
+                         has_suppressions,
+                         detects(attempt, "libfuzzer") || strchr(folder, quote)
+                             ? "stderr"
+                             : string_format(arena, "%c%s/reports/of%c", quote, folder, quote),
+                         REPORTS_STACK_OPTION);
 }
 
 /* What follows harm to memory is taken for its consequence. Of the reads that do none, the first is enough.
@@ -51,17 +94,17 @@ static void drop_consequences(fault_list *faults)
     size_t count = 0;
     bool has_read = false;
     LIST_EACH (fault, *faults) {
-        if (!(fault->only_reads && has_read))
+        if (!(fault_only_reads(fault) && has_read))
             faults->items[count++] = *fault;
-        has_read |= fault->only_reads;
-        if (!fault->only_reads && !fault->is_undefined)
+        has_read |= fault_only_reads(fault);
+        if (!fault_only_reads(fault) && !fault->is_undefined)
             break;
     }
     faults->count = count;
 }
 
 /* Reports in one place are one fault: UBSan's null pointer and then the SEGV, or a read that runs on until
- * it dies. Each keeps its addresses, by which it is known without symbols. */
+ * it dies. */
 static const struct fault *find_culprit(fault_list faults, bool has_died)
 {
     struct fault *culprit = NULL;
@@ -69,71 +112,84 @@ static const struct fault *find_culprit(fault_list faults, bool has_died)
         culprit = has_died || !fault->is_undefined ? fault : culprit;
     struct fault *best = culprit;
     LIST_EACH (fault, faults)
-        best = culprit && fault->only_reads && fault->place == culprit->place ? fault : best;
-    LIST_EACH (fault, faults) {
-        if (best && fault != best && fault->place == best->place) {
-            uint64_t addresses = fault->addresses;
+        best = culprit && fault_only_reads(fault) && fault->top == culprit->top ? fault : best;
+    LIST_EACH (fault, faults)
+        if (best && fault != best && fault->top == best->top)
             *fault = *best;
-            fault->addresses = addresses;
+    return culprit;
+}
+
+static fault_list read_faults(struct arena *arena, const struct attempt *attempt, const char *folder,
+                              const char *errors)
+{
+    const char *root = attempt->subject->root;
+    fault_list faults = reports_parse(arena, errors, attempt->symbols, root);
+    string_list files = {0};
+    folder_list(arena, path_join(arena, folder, "reports"), &files, &(struct error){0});
+    LIST_EACH (file, files) {
+        fault_list more = reports_parse(arena, logfile_end(arena, *file, MOST_MESSAGE_BYTES), attempt->symbols, root);
+        LIST_EACH (fault, more) {
+            if (fault == &more.items[more.count - 1])
+                fault->report = string_format(arena, "%s%s", reports_last_words(arena, errors), fault->report);
+            LIST_PUSH(arena, faults, *fault);
         }
     }
-    return culprit;
+    struct fault stop;
+    if (reports_parse_search(arena, file_read_or_empty(arena, path_join(arena, folder, "stop")), &stop))
+        LIST_PUSH(arena, faults, stop);
+    return faults;
+}
+
+static void judge(struct arena *arena, struct attempt *attempt, const char *folder, int status)
+{
+    const char *errors = logfile_end(arena, path_join(arena, folder, "errors"), MOST_MESSAGE_BYTES);
+    attempt->has_timed_out = status == PROCESS_TIMED_OUT;
+    attempt->has_run_all = status == 0 && (strstr(errors, PROGRAM_DRIVER_END) ||
+                                           strstr(errors, "NOTE: fuzzing was not performed"));
+    attempt->faults = read_faults(arena, attempt, folder, errors);
+    int signal_number = !attempt->has_timed_out && WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    bool is_explained = false;
+    LIST_EACH (fault, attempt->faults)
+        is_explained |= !fault->is_undefined && !fault_only_reads(fault);
+    /* A sanitizer that ends the program does so with SIGABRT. */
+    if (signal_number != 0 && !is_explained && (attempt->faults.count == 0 || signal_number != SIGABRT))
+        LIST_PUSH(arena, attempt->faults, reports_of_signal(arena, signal_number, errors));
+    if (!attempt->has_timed_out && status != 0 && !is_explained &&
+        process_exit_code(status) == attempt->subject->crash_exit_code) {
+        struct fault fault = {.kind = string_format(arena, "exit %d", process_exit_code(status)),
+                              .report = reports_last_words(arena, errors)};
+        fault_locate(arena, (frame_list){0}, "/", &fault);
+        LIST_PUSH(arena, attempt->faults, fault);
+    }
+    drop_consequences(&attempt->faults);
+    attempt->culprit = find_culprit(attempt->faults, signal_number != 0);
 }
 
 bool attempt_run(struct arena *arena, struct attempt *attempt, const struct text *input, struct error *error)
 {
-    const struct program *program = attempt->program;
-    const char *copy = path_join(arena, attempt->scratch, "input");
-    const char *reading =
-        string_format(arena,
-                      ":abort_on_error=1:symbolize=%d:allow_addr2line=1:print_summary=1:report_error_type=1:"
-                      "color=never:log_path=stderr:%s",
-                      attempt->symbolizes, FAULT_STACK_OPTION);
-    struct process process = {.arguments = program_with_input(arena, program->command, copy),
-                              .environment = environment_of(arena, attempt, true, reading),
-                              .folder = program->folder,
-                              .input = program->takes_file ? "/dev/null" : copy,
-                              .output = "/dev/null",
-                              .errors = path_join(arena, attempt->scratch, "errors")};
+    const struct program *program = &attempt->subject->program;
+    const char *folder = path_join(arena, attempt->symbols->scratch, "attempt"),
+               *copy = path_join(arena, folder, "input");
+    struct process process = {
+        .environment = environment_of(arena, attempt, true, reading_options(arena, attempt, folder)),
+        .folder = program->folder,
+        .input = program->takes_file ? "/dev/null" : copy,
+        .output = "/dev/null",
+        .errors = path_join(arena, folder, "errors")};
+    if (!attempt->is_only_timed)
+        strings_add(arena, &process.environment, string_format(arena, SEARCH_REPORT_VARIABLE "=%s/stop", folder));
+    string_list words = program_with_input(arena, program->command, copy);
+    LIST_EACH (word, words) {
+        if (string_equals(*word, copy))
+            strings_add_all(arena, &process.arguments, attempt->earlier);
+        strings_add(arena, &process.arguments, *word);
+    }
     int status = 0;
-    unlink(copy);
-    if (!file_write(copy, text_string(input), input->length, error) ||
-        !process_run_within(&process, attempt->timeout_ms + (attempt->symbolizes ? SYMBOLIZING_MS : 0),
-                            &status, error))
+    folder_remove(folder);
+    if (!folder_create(path_join(arena, folder, "reports"), error) ||
+        !file_write(copy, text_string(input), input->length, error) ||
+        !process_run_within(&process, attempt->timeout_ms, &status, error))
         return false;
-    int signal_number = status != PROCESS_TIMED_OUT && WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    const char *errors = logfile_end(arena, process.errors, MOST_MESSAGE_BYTES);
-    unlink(process.errors);
-
-    attempt->faults = faults_parse(arena, errors, program->folder);
-    /* A sanitizer that ends the program does so with SIGABRT. */
-    if (signal_number != 0 && (attempt->faults.count == 0 || signal_number != SIGABRT))
-        LIST_PUSH(arena, attempt->faults, fault_of_signal(arena, signal_number, errors));
-    drop_consequences(&attempt->faults);
-    attempt->culprit = find_culprit(attempt->faults, signal_number != 0);
-    return true;
-}
-
-const char *attempt_command(struct arena *arena, const struct attempt *attempt, const struct fault *fault,
-                            const char *input_path)
-{
-    bool goes_on = false;
-    for (const struct fault *earlier = attempt->faults.items; earlier < fault; earlier++)
-        goes_on |= !earlier->is_undefined && earlier->identity != fault->identity;
-    const struct program *program = attempt->program;
-    struct text command = {.arena = arena};
-    /* A program may change or remove its input. */
-    const char *copy = path_join(arena, attempt->scratch, "reproduced");
-    text_add_format(&command, "cp %s %s && cd %s &&", words_quote(arena, input_path, QUOTING_SHELL),
-                    words_quote(arena, copy, QUOTING_SHELL),
-                    words_quote(arena, program->folder, QUOTING_SHELL));
-    string_list words = environment_of(arena, attempt, goes_on, "");
-    LIST_EACH (variable, words)
-        text_add_format(&command, " %s", words_assignment(arena, *variable));
-    words = program_with_input(arena, program->command, copy);
-    LIST_EACH (word, words)
-        text_add_format(&command, " %s", words_quote(arena, *word, QUOTING_SHELL));
-    if (!program->takes_file)
-        text_add_format(&command, " < %s", words_quote(arena, copy, QUOTING_SHELL));
-    return text_string(&command);
+    judge(arena, attempt, folder, status);
+    return !interrupt_is_pending() || FAIL(error, "interrupted");
 }

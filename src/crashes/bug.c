@@ -1,81 +1,75 @@
 #include "crashes/bug.h"
 
-#include "base/file.h"
 #include "base/path.h"
-#include "base/words.h"
-#include "report/table.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-bool bug_write(struct arena *arena, const struct bug *bug, const char *folder, const struct text *input,
-               struct error *error)
+const char *bug_class_name(enum bug_class class)
 {
-    const char *script = path_join(arena, folder, "reproduce"),
-               *lines = string_format(arena, "#!/bin/sh\n%s\n", bug->command);
-    bool is_written =
-        folder_create(folder, error) &&
-        file_write(path_join(arena, folder, "input"), text_string(input), input->length, error) &&
-        file_write(path_join(arena, folder, "report.txt"), bug->report, strlen(bug->report), error) &&
-        file_write(script, lines, strlen(lines), error);
-    chmod(script, 0755);
-    return is_written;
+    static const char *const names[BUG_CLASS_COUNT] = {"crash", "silent", "labelled", "unconfirmed", "arithmetic"};
+    return names[class];
+}
+
+const char *bug_folder(struct arena *arena, const struct bug *bug)
+{
+    return path_join(arena, bug->class == BUG_ARITHMETIC ? "arithmetic" : "bugs", bug->id);
+}
+
+const char *bug_path(struct arena *arena, const struct bugs *bugs, const struct bug *bug, const char *name)
+{
+    return string_format(arena, "%s/%s/%s", bugs->folder, bug_folder(arena, bug), name);
+}
+
+const char *bug_headline(struct arena *arena, const struct bug *bug)
+{
+    struct text line = {.arena = arena};
+    text_add(&line, bug->kind);
+    if (bug->place.function && bug->place.file)
+        text_add_format(&line, " in %s %s:%ld", bug->place.function, bug->place.file, bug->place.line);
+    else if (bug->frames.count > 0)
+        text_add_format(&line, " in %s", bug->frames.items[0]);
+    if (bug->access)
+        text_add_format(&line, ", %s", bug->access);
+    if (bug->access_size > 0)
+        text_add_format(&line, " of %zu byte%s", bug->access_size, bug->access_size == 1 ? "" : "s");
+    return text_string(&line);
+}
+
+enum bug_section bug_section(const struct bug *bug)
+{
+    static const enum bug_section sections[BUG_CLASS_COUNT] = {BUGS_OPEN, BUGS_OPEN, BUGS_LABELLED,
+                                                               BUGS_UNCONFIRMED, BUGS_ARITHMETIC};
+    return bug->is_fixed ? BUGS_FIXED : sections[bug->class];
+}
+
+bool bug_fails_job(const struct bug *bug)
+{
+    return bug_section(bug) <= BUGS_LABELLED;
+}
+
+size_t bugs_count_failing(const struct bugs *bugs)
+{
+    size_t count = 0;
+    LIST_EACH (bug, bugs->list)
+        count += bug_fails_job(*bug);
+    return count;
+}
+
+static int rank_of(const struct bug *bug)
+{
+    return ((int)bug_section(bug) * SEVERITY_COUNT + (int)bug->severity) * BUG_CLASS_COUNT + (int)bug->class;
 }
 
 static int compare_bugs(const void *left, const void *right)
 {
     const struct bug *one = *(const struct bug *const *)left, *other = *(const struct bug *const *)right;
-    return one->class != other->class ? (int)one->class - (int)other->class : strcmp(one->id, other->id);
+    return rank_of(one) != rank_of(other) ? rank_of(one) - rank_of(other) : strcmp(one->id, other->id);
 }
 
 void bugs_sort(struct bugs *bugs)
 {
     if (bugs->list.count > 0)
         qsort((void *)bugs->list.items, bugs->list.count, sizeof(struct bug *), compare_bugs);
-}
-
-void bugs_add_json(struct text *json, const struct bugs *bugs)
-{
-    static const char *const classes[BUG_CLASS_COUNT] = {"crash", "silent", "labelled", "unconfirmed"};
-    text_add_format(json, ",\n \"unreproduced\": %zu, \"bugs\": [", bugs->unreproduced);
-    LIST_EACH (each, bugs->list) {
-        const struct bug *bug = *each;
-        text_add_format(
-            json,
-            "%s\n  {\"id\": \"%s\", \"class\": \"%s\", \"inputs\": %zu, \"input\": \"bugs/%s/input\", "
-            "\"size\": %zu, \"kind\": ",
-            each == bugs->list.items ? "" : ",", bug->id, classes[bug->class], bug->input_count, bug->id,
-            bug->size);
-        text_add_json(json, bug->kind);
-        text_add(json, ", \"stack\": [");
-        LIST_EACH (frame, bug->frames) {
-            text_add(json, frame == bug->frames.items ? "" : ", ");
-            text_add_json(json, *frame);
-        }
-        text_add(json, "], \"command\": ");
-        text_add_json(json, bug->command);
-        text_add(json, "}");
-    }
-    text_add(json, "]");
-}
-
-void bugs_print(struct arena *arena, const struct bugs *bugs, const char *folder)
-{
-    static const char *const headings[BUG_CLASS_COUNT] = {
-        "distinct crashes", "silent faults",
-        "crashes that need the labelled build, and may be finecov's doing",
-        "unconfirmed accesses, which lie within another block than their pointer's"};
-    LIST_EACH (each, bugs->list) {
-        const struct bug *bug = *each;
-        if (each == bugs->list.items || bug->class != each[-1]->class)
-            printf("\n%s:\n", headings[bug->class]);
-        print_plain(string_format(arena, "  %s%s%s, %zu input%s", bug->kind,
-                                  bug->frames.count > 0 ? " in " : "",
-                                  bug->frames.count > 0 ? bug->frames.items[0] : "", bug->input_count,
-                                  bug->input_count == 1 ? "" : "s"),
-                    stdout);
-        printf("\n    %s\n", words_quote(arena, string_format(arena, "%s/bugs/%s/reproduce", folder, bug->id),
-                                         QUOTING_SHELL));
-    }
 }

@@ -1,31 +1,61 @@
-/* Reading what sanitizers report. */
+/* What went wrong in one run, and where. */
 #ifndef FINECOV_CRASHES_FAULT_H
 #define FINECOV_CRASHES_FAULT_H
 
-#include "base/list.h"
+#include "crashes/symbols.h"
 
-#include <stdint.h>
+enum severity { SEVERITY_HIGH, SEVERITY_MEDIUM, SEVERITY_LOW, SEVERITY_COUNT };
 
-/* The sanitizers' option that makes them print stacks as faults_parse reads them. */
-#define FAULT_STACK_OPTION "stack_trace_format='#frame\t%n\t%f\t%s\t%l\t%m\t%o'"
+/* The faulty line. Any of the three may be unknown, which is NULL or 0. */
+struct fault_place {
+    const char *function, *file;
+    long line;
+};
 
 struct fault {
     const char *kind;   /* such as heap-buffer-overflow or SEGV */
-    string_list frames; /* the innermost that are the program's own, as "function file:line" */
     const char *report; /* for people */
-    bool is_undefined;  /* UBSan reported it, so it need not have harmed memory */
-    bool only_reads;    /* past the bounds of something */
-    uint64_t place;     /* a hash of `frames` */
-    uint64_t addresses; /* a hash of the kind and the stack that needs no symbols, and holds for one build */
-    uint64_t identity;  /* equal for faults that are taken to have one cause */
+    const char *access; /* "READ", "WRITE" or NULL */
+    size_t access_size; /* 0 if unknown */
+    bool is_near_null;
+    bool is_undefined;   /* UBSan reported it, so it need not have harmed memory */
+    bool is_unconfirmed; /* as a search build says */
+
+    /* fault_locate sets the rest. */
+    string_list frames; /* the innermost that are the program's own, as "function file:line" */
+    struct fault_place place;
+    uint64_t identity;       /* equal for faults of one family on one line, which are one bug */
+    uint64_t stack_identity; /* equal if the two callers of that line are the same too */
+    uint64_t top;            /* a hash of the innermost line and its two callers, whatever the kind */
+    uint64_t top_identity;   /* the same with the kind. Experiments count by it */
 };
 
 typedef LIST(struct fault) fault_list;
 
-/* The reports in a program's standard error, in order. Paths below `root` are made relative. */
-fault_list faults_parse(struct arena *arena, const char *errors, const char *root);
+/* The kind must be set. Paths below `root` are made relative. */
+void fault_locate(struct arena *arena, frame_list stack, const char *root, struct fault *fault);
 
-/* For a program that died without a report. */
-struct fault fault_of_signal(struct arena *arena, int signal_number, const char *errors);
+/* "function file:line", or what is known of that. */
+const char *fault_describe_frame(struct arena *arena, const struct frame *frame, const char *root);
+
+/* One access out of bounds shows as one kind or another, as the addresses fall, so those are all of the family
+ * "bounds". Those to what is gone are of the family "freed". Any other kind is its own family. */
+const char *fault_family(const char *kind);
+bool fault_is_access(const char *kind);
+
+/* An overflow, a shift, a division or a conversion, as UBSan names them. */
+bool fault_is_arithmetic(const char *kind);
+
+/* The checks of UBSan that every sanitized build of a campaign has, beside AddressSanitizer. */
+#define FAULT_USUAL_CHECKS "signed-integer-overflow,shift,integer-divide-by-zero"
+
+/* Which word of --sanitize shows this kind of UBSan's. It is "address" for the usual checks. */
+const char *fault_sanitizer_of_undefined(const char *kind);
+
+/* Past the bounds of something, which harms nothing. */
+bool fault_only_reads(const struct fault *fault);
+
+enum severity fault_severity(const struct fault *fault);
+const char *severity_name(enum severity severity);
 
 #endif

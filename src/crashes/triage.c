@@ -1,162 +1,93 @@
 #include "crashes/triage.h"
 
 #include "base/file.h"
-#include "base/hash.h"
-#include "base/path.h"
-#include "base/process.h"
+#include "crashes/bug_file.h"
+#include "crashes/reproduce.h"
+#include "crashes/sighting.h"
 
-#include <inttypes.h>
-
-/* Without a sanitizer, a fault in memory crashes or not as the addresses fall. */
-static const int tries[TRIAGE_BUILD_COUNT] = {1, 3, 3};
-
-struct sighting {
-    const struct fault *fault;
-    struct attempt attempt;
-    enum bug_class class;
-    uint64_t identity;
-};
-
-/* One input's way through the builds. */
-struct inquiry {
-    struct arena *arena;
-    struct triage *triage;
-    struct text input;
-    LIST(struct sighting) sightings;
-    struct error *error;
-};
-
-static struct bug **slot_of(struct triage *triage, uint64_t identity)
+void triage_open(struct triage *triage, const char *folder, const char *scratch)
 {
-    return map_slot(&triage->by_identity, &identity, sizeof identity, sizeof(struct bug *));
-}
-
-static uint64_t *known_identity(struct triage *triage, const struct attempt *attempt,
-                                const struct fault *fault)
-{
-    uint64_t key = hash_pair(hash_string(attempt->program->path), fault->addresses);
-    return map_slot(&triage->by_addresses, &key, sizeof key, sizeof(uint64_t));
-}
-
-/* Symbols are needed for a stack that is new, and for the report of an input that is the smallest so far. */
-static bool needs_symbols(const struct inquiry *inquiry, const struct attempt *attempt)
-{
-    LIST_EACH (fault, attempt->faults) {
-        const struct bug *bug = *slot_of(inquiry->triage, *known_identity(inquiry->triage, attempt, fault));
-        if (!bug || inquiry->input.length < bug->size)
-            return true;
-    }
-    return false;
-}
-
-static void note_faults(struct inquiry *inquiry, const struct attempt *attempt, bool is_crash,
-                        enum triage_build build)
-{
-    LIST_EACH (fault, attempt->faults) {
-        bool is_fatal = fault == attempt->culprit;
-        if (!is_fatal && build != TRIAGE_SANITIZED)
-            continue;
-        enum bug_class class = build == TRIAGE_LABELLED ? BUG_LABELLED
-                               : is_crash && is_fatal   ? BUG_CRASH
-                                                        : BUG_SILENT;
-        uint64_t *identity = known_identity(inquiry->triage, attempt, fault);
-        if (attempt->symbolizes || *identity == 0)
-            *identity = hash_pair(fault->identity, class == BUG_LABELLED);
-        LIST_PUSH(inquiry->arena, inquiry->sightings, (struct sighting){fault, *attempt, class, *identity});
+    triage->bugs = (struct bugs){.folder = folder};
+    triage->symbols = (struct symbols){scratch, {.arena = triage->arena}};
+    triage->by_identity = (struct map){.arena = triage->arena};
+    bug_files_read(triage->arena, &triage->bugs);
+    LIST_EACH (bug, triage->bugs.list) {
+        (*bug)->is_unchecked = !(*bug)->is_fixed;
+        struct bug **slot = sighting_slot(triage, (*bug)->identity);
+        *slot = *slot && (*bug)->is_fixed ? *slot : *bug;
     }
 }
 
-static bool try_build(struct inquiry *inquiry, enum triage_build build, bool is_crash, bool *has_crashed)
+static bool is_sanitized(enum triage_build build)
 {
-    struct triage *triage = inquiry->triage;
-    struct attempt attempt = {.program = triage->find_build(triage->context, build),
-                              .scratch = triage->scratch,
-                              .timeout_ms = triage->timeout_ms,
-                              .detects_leaks = triage->detects_leaks};
-    if (interrupt_is_pending())
-        return FAIL(inquiry->error, "interrupted");
-    if (!attempt.program)
+    return build < TRIAGE_PLAIN;
+}
+
+static bool try_build(struct triage *triage, struct sighting *sighting, enum suspicion suspicion,
+                      struct triage_result *result, struct error *error)
+{
+    const struct attempt *attempt = &sighting->attempt;
+    /* What goes wrong before the hang is likely to show early. */
+    if (suspicion == SUSPECT_HANG && is_sanitized(sighting->build))
+        sighting->attempt.timeout_ms /= 10;
+    else if (suspicion == SUSPECT_HANG && !strings_contain(attempt->subject->detects, "libfuzzer"))
         return true;
-    for (int i = 0; i < tries[build] && !attempt.culprit; i++)
-        if (!attempt_run(inquiry->arena, &attempt, &inquiry->input, inquiry->error))
+    if (!sighting_try(triage, sighting, error))
+        return false;
+    result->has_crashed = attempt->culprit != NULL;
+    LIST_EACH (fault, attempt->faults) {
+        bool is_culprit = fault == attempt->culprit;
+        if ((is_culprit || is_sanitized(sighting->build)) &&
+            !sighting_count(triage, sighting, fault, is_culprit && suspicion != SUSPECT_NOTHING, result, error))
             return false;
-    *has_crashed = attempt.culprit != NULL;
-    if ((*has_crashed || build == TRIAGE_SANITIZED) && needs_symbols(inquiry, &attempt)) {
-        struct attempt again = attempt;
-        again.symbolizes = true;
-        if (!attempt_run(inquiry->arena, &again, &inquiry->input, inquiry->error))
-            return false;
-        if ((again.culprit != NULL) == *has_crashed && again.faults.count > 0)
-            attempt = again;
     }
-    note_faults(inquiry, &attempt, is_crash, build);
     return true;
 }
 
-static bool write_bug(const struct inquiry *inquiry, const struct sighting *sighting, struct bug *bug)
+bool triage_add(struct triage *triage, const char *path, enum suspicion suspicion, struct triage_result *result,
+                struct error *error)
 {
-    struct arena *lasting = inquiry->triage->arena, *arena = inquiry->arena;
-    const char *folder = path_join(arena, inquiry->triage->folder, bug->id),
-               *input = path_join(arena, folder, "input");
-    bug->size = inquiry->input.length;
-    bug->kind = arena_string(lasting, sighting->fault->kind);
-    bug->report = arena_string(lasting, sighting->fault->report);
-    bug->command = arena_string(lasting, attempt_command(arena, &sighting->attempt, sighting->fault, input));
-    bug->frames = (string_list){0};
-    LIST_EACH (frame, sighting->fault->frames)
-        strings_add(lasting, &bug->frames, arena_string(lasting, *frame));
-    return bug_write(arena, bug, folder, &inquiry->input, inquiry->error);
-}
-
-static bool count(const struct inquiry *inquiry, const struct sighting *sighting, bool *is_spare)
-{
-    struct triage *triage = inquiry->triage;
-    struct bug **slot = slot_of(triage, sighting->identity);
-    if (!*slot) {
-        *slot = ARENA_NEW(triage->arena, struct bug);
-        **slot = (struct bug){.id = string_format(triage->arena, "%012" PRIx64, sighting->identity >> 16),
-                              .class = sighting->class,
-                              .size = SIZE_MAX};
-        LIST_PUSH(triage->arena, triage->bugs.list, *slot);
-    }
-    struct bug *bug = *slot;
-    bool is_smallest = inquiry->input.length < bug->size;
-    bug->class = sighting->class == BUG_CRASH ? BUG_CRASH : bug->class;
-    for (const struct sighting *earlier = inquiry->sightings.items; earlier < sighting; earlier++)
-        if (earlier->identity == sighting->identity)
-            return true;
-    *is_spare &= ++bug->input_count > TRIAGE_PLENTY && !is_smallest;
-    return !is_smallest || write_bug(inquiry, sighting, bug);
-}
-
-bool triage_add(struct triage *triage, const char *path, bool is_crash, bool *is_spare, struct error *error)
-{
-    struct arena *arena = arena_new();
-    struct inquiry inquiry = {.arena = arena, .triage = triage, .input.arena = arena, .error = error};
-    bool has_crashed = false, is_done = file_read(path, &inquiry.input, error);
-    enum triage_build end = is_crash ? TRIAGE_BUILD_COUNT : TRIAGE_PLAIN;
-    for (enum triage_build build = 0; build < end && is_done && !has_crashed; build++)
-        is_done = try_build(&inquiry, build, is_crash, &has_crashed);
-    *is_spare = is_crash && (has_crashed || triage->bugs.unreproduced >= TRIAGE_MOST_UNREPRODUCED);
-    LIST_EACH (sighting, inquiry.sightings)
-        is_done = is_done && count(&inquiry, sighting, is_spare);
-    triage->bugs.unreproduced += is_done && is_crash && !has_crashed && !*is_spare;
-    arena_free(arena);
+    static const enum triage_build ends[] = {
+        [SUSPECT_NOTHING] = TRIAGE_PLAIN, [SUSPECT_HANG] = TRIAGE_SEARCH, [SUSPECT_CRASH] = TRIAGE_BUILD_COUNT};
+    struct sighting sighting = {.input.arena = arena_new()};
+    *result = (struct triage_result){.is_spare = true};
+    bool is_done = file_read(path, &sighting.input, error);
+    for (enum triage_build build = 0; build < ends[suspicion] && is_done && !result->has_crashed && !triage->is_late;
+         build++)
+        is_done = !sighting_start(triage, build, &sighting) || try_build(triage, &sighting, suspicion, result, error);
+    result->is_spare &= result->has_crashed && suspicion == SUSPECT_CRASH;
+    arena_free(sighting.input.arena);
     return is_done;
 }
 
-void triage_finish(struct triage *triage, bool is_complete)
+bool triage_takes_many(struct triage *triage)
 {
-    bug_list *bugs = &triage->bugs.list;
+    const struct subject *subject = triage->find_build(triage->context, TRIAGE_SANITIZED);
+    return subject && subject->program.says_when_done;
+}
+
+bool triage_are_harmless(struct triage *triage, string_list paths, bool *are_harmless, struct error *error)
+{
+    struct sighting sighting = {.input.arena = arena_new()};
+    bool is_done = file_read(paths.items[paths.count - 1], &sighting.input, error);
+    *are_harmless = true;
+    for (enum triage_build build = 0; is_sanitized(build) && is_done && *are_harmless; build++) {
+        if (!sighting_start(triage, build, &sighting))
+            continue;
+        sighting.attempt.earlier = (string_list){paths.items, paths.count - 1, 0};
+        is_done = sighting_run(triage, &sighting, error);
+        *are_harmless = sighting.attempt.has_run_all && !triage->is_late;
+        LIST_EACH (fault, sighting.attempt.faults) {
+            const struct bug *bug = *sighting_slot(triage, sighting_identity(triage, &sighting, fault));
+            *are_harmless &= bug && !bug->is_fixed && bug->class == BUG_ARITHMETIC && !triage->asks_for_ubsan;
+        }
+    }
+    arena_free(sighting.input.arena);
+    return is_done;
+}
+
+void triage_finish(struct triage *triage)
+{
     bugs_sort(&triage->bugs);
-    string_list ids = {0}, folders = {0};
-    LIST_EACH (bug, *bugs)
-        strings_add(triage->arena, &ids, (*bug)->id);
-    struct error ignored;
-    if (is_complete)
-        folder_list(triage->arena, triage->folder, &folders, &ignored);
-    LIST_EACH (folder, folders)
-        if (!strings_contain(ids, path_name(*folder)) &&
-            file_exists(path_join(triage->arena, *folder, "reproduce")))
-            folder_remove(*folder);
+    reproduce_remove_unused(&triage->bugs);
 }

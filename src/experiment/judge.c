@@ -6,6 +6,7 @@
 #include "base/logfile.h"
 #include "base/path.h"
 #include "campaign/harvest.h"
+#include "campaign/seeds.h"
 #include "coverage/corpus.h"
 #include "coverage/replay.h"
 #include "coverage/store.h"
@@ -132,12 +133,6 @@ static bool count_by_pattern(struct judge *judge)
     return is_well;
 }
 
-static const struct program *find_sanitized(void *context, enum triage_build build)
-{
-    const struct builds *builds = context;
-    return build == TRIAGE_SANITIZED ? &builds->sanitized.program : NULL;
-}
-
 static const char *key_of(struct arena *arena, const char *path)
 {
     struct text contents = {.arena = arena_new()};
@@ -152,20 +147,19 @@ static bool count_by_sanitizers(struct judge *judge)
 {
     struct arena *arena = judge->arena;
     struct triage triage = {.arena = arena,
-                            .folder = path_join(arena, judge->output, "bugs"),
-                            .scratch = judge->output,
+                            .settings = "",
                             .timeout_ms = judge->campaign.timeout_ms * SANITIZER_SLOWDOWN,
-                            .detects_leaks = strstr(judge->campaign.sanitizers, "leak") != NULL,
-                            .find_build = find_sanitized,
-                            .context = &judge->builds,
-                            .by_addresses.arena = arena,
-                            .by_identity.arena = arena};
-    folder_remove(triage.folder);
+                            .asks_for_ubsan = true,
+                            .tells_callers_apart = true,
+                            .find_build = builds_find_for_triage,
+                            .context = &judge->builds};
+    folder_remove(path_join(arena, judge->output, "bugs"));
+    triage_open(&triage, judge->output, judge->folder.scratch);
     LIST_EACH (input, judge->coverage.inputs) {
         const char *key = key_of(arena, input->path);
         if (map_has(&judge->dull_seeds, key))
             continue;
-        if (!triage_add(&triage, input->path, false, &(bool){false}, judge->error))
+        if (!triage_add(&triage, input->path, SUSPECT_NOTHING, &(struct triage_result){0}, judge->error))
             return false;
         if (judge->dull_list && triage.bugs.list.count == judge->result->bugs.count)
             text_add_format(judge->dull_list, "%s\n", key);
@@ -235,7 +229,7 @@ bool judge_prepare(const struct experiment *experiment, struct task task, struct
         judge.inputs.count = ENOUGH_FOR_A_PATTERN;
     if (judge.inputs.count == 0) {
         strings_add(judge.arena, &judge.inputs, task_path(experiment, task, "seed"));
-        if (!file_write(judge.inputs.items[0], HARVEST_SEED, strlen(HARVEST_SEED), error))
+        if (!file_write(judge.inputs.items[0], SEEDS_OWN, strlen(SEEDS_OWN), error))
             return false;
     }
     return run(experiment, task, &judge) &&

@@ -37,7 +37,7 @@ static bool fuzz(const struct experiment *experiment, struct task task, struct r
     if (!setup_enter(experiment, task, &campaign, error))
         return false;
     result->fuzzer = campaign.fuzzer->name;
-    result->strategy = strategy_name(campaign.strategy);
+    result->strategy = campaign.strategy->name;
     result->random_seed = campaign.trial->random_seed;
     /* What an interrupted attempt has found would be a head start. */
     folder_remove(campaign.folder);
@@ -45,6 +45,7 @@ static bool fuzz(const struct experiment *experiment, struct task task, struct r
         return false;
     folder_remove(task_path(experiment, task, "campaign/work/builds"));
     folder_remove(task_path(experiment, task, "campaign/work/seeds"));
+    folder_remove(task_path(experiment, task, "campaign/work/search"));
     unlink(task_path(experiment, task, "campaign/coverage.db"));
     return result->account.executions > 0 ||
            FAIL(error, "the fuzzer ran no input in the time of the trial\ngive the plan a longer time");

@@ -141,6 +141,19 @@ static bool add_arm(struct reading *reading, const struct section *arm)
            check_seed_is_ours(reading, arm);
 }
 
+/* All finds are judged on one build, which the experiment makes. */
+static bool check_judged(const struct reading *reading, const struct section *target)
+{
+    const struct plan *plan = reading->experiment->plan;
+    const char *sanitizers = reading->campaign->sanitizers;
+    if (reading->campaign->target.builds.count > 0)
+        return PLAN_MISTAKE(plan, plan_entry(target, "fuzz")->line, reading->error,
+                            "an experiment makes its own builds\ngive the C files, or --build and --run");
+    return !strstr(sanitizers, "memory") || !(strstr(sanitizers, "address") || strstr(sanitizers, "leak")) ||
+           PLAN_MISTAKE(plan, plan_entry(target, "sanitize")->line, reading->error,
+                        "one build cannot have memory together with address or leak\nleave one of them out");
+}
+
 bool setup_read(const struct experiment *experiment, struct task task, struct campaign *campaign,
                 struct error *error)
 {
@@ -149,6 +162,8 @@ bool setup_read(const struct experiment *experiment, struct task task, struct ca
     struct reading reading = {.experiment = experiment, .campaign = campaign, .error = error};
     set_option(&reading, OPTION_OUTPUT, task_path(experiment, task, task.arm ? "campaign" : "counting"));
     set_option(&reading, OPTION_TIME, string_format(arena, "%" PRId64 "ms", plan->time_ms));
+    /* A stored plan keeps its meaning. */
+    set_option(&reading, OPTION_STRATEGY, strategy_frontier.name);
     set_option(&reading, OPTION_JOBS, string_format(arena, "%zu", plan->cores));
     if (!add_options(&reading, task.target, "fuzz") || !add_variables(&reading, task.target) ||
         !add_value(&reading, &plan->top, "criteria", OPTION_CRITERIA))
@@ -158,7 +173,7 @@ bool setup_read(const struct experiment *experiment, struct task task, struct ca
     set_option(&reading, OPTION_NO_CMPLOG, "");
     set_option(&reading, OPTION_SANITIZE, "address,undefined");
     return read_after(&reading, plan_entry(task.target, "fuzz")) &&
-           add_value(&reading, task.target, "sanitize", OPTION_SANITIZE);
+           add_value(&reading, task.target, "sanitize", OPTION_SANITIZE) && check_judged(&reading, task.target);
 }
 
 /* Adds the oracles to the deny list. */

@@ -189,6 +189,13 @@ const char *afl_explain_failure(struct arena *arena, const char *log)
                          (int)strcspn(abort, "\n"), abort);
 }
 
+void afl_describe_replay(struct arena *arena, const struct fuzzing *fuzzing, struct subject *subject)
+{
+    (void)arena, (void)fuzzing;
+    const char *code = getenv("AFL_CRASH_EXITCODE");
+    subject->crash_exit_code = code ? (uint8_t)strtol(code, NULL, 10) : 0;
+}
+
 const struct fuzzer fuzzer_afl = {
     .name = "afl",
     .title = "AFL++",
@@ -198,9 +205,13 @@ const struct fuzzer fuzzer_afl = {
     .companion = "cmplog",
     .companion_glue = embedded_cmplog,
     .seed_option = "-s",
+    .mark = "__AFL_SHM_ID",
+    .shared_folder = ".",
+    .longest_pause_ms = AFL_LONGEST_PAUSE_MS,
     .choose_toolchain = afl_choose_toolchain,
     .describe = afl_describe,
     .read_progress = afl_read_progress,
     .list_findings = afl_list_findings,
     .explain_failure = afl_explain_failure,
+    .describe_replay = afl_describe_replay,
 };

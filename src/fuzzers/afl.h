@@ -12,5 +12,9 @@ struct progress afl_read_progress(struct arena *arena, const struct fuzzing *fuz
                                   const struct instance *instance);
 void afl_list_findings(struct arena *arena, const char *folder, enum finding finding, string_list *paths);
 const char *afl_explain_failure(struct arena *arena, const char *log);
+void afl_describe_replay(struct arena *arena, const struct fuzzing *fuzzing, struct subject *subject);
+
+/* A pause while it times an input makes it take that input for slow, so pauses are few. */
+enum { AFL_LONGEST_PAUSE_MS = 2000 };
 
 #endif

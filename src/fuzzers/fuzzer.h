@@ -3,6 +3,7 @@
 #define FINECOV_FUZZERS_FUZZER_H
 
 #include "base/process.h"
+#include "crashes/attempt.h"
 
 enum use {
     USE_FUZZING,
@@ -51,6 +52,10 @@ struct fuzzer {
     const char *companion;      /* what that build is called, or NULL if there is none */
     const char *companion_glue; /* C that the fuzzed build must then be linked with, or NULL */
     const char *seed_option;    /* that sets its random seed, or NULL */
+    const char *mark;           /* words that each of its builds has */
+    const char *shared_folder;  /* below the round's, where its instances take in inputs; NULL if they have inboxes */
+    int longest_pause_ms;       /* that it does not take for a hang of the program */
+    bool hides_kind;            /* its build of a program with main looks like that of a harness */
     bool needs_companion;       /* else --no-cmplog leaves it out */
     bool needs_harness;
     bool splits_at_spaces; /* so that none may be in the program's path or arguments */
@@ -80,6 +85,9 @@ struct fuzzer {
 
     /* Where an instance takes in what others have found, if instances do not see to that themselves. */
     const char *(*inbox)(struct arena *arena, const struct fuzzing *fuzzing, const struct instance *instance);
+
+    /* Makes its build, run on one input, fail wherever the fuzzer would report a finding. */
+    void (*describe_replay)(struct arena *arena, const struct fuzzing *fuzzing, struct subject *subject);
 
     /* Whether it stopped only because it had found a crash or a hang, and can go on as it is. */
     bool (*has_stopped_at_finding)(struct arena *arena, const struct fuzzing *fuzzing,

@@ -106,6 +106,9 @@ const struct fuzzer fuzzer_honggfuzz = {
     .programs = {"honggfuzz"},
     .where_to_get = "build version 2.6 or later from https://github.com/google/honggfuzz, and put honggfuzz "
                     "and hfuzz-clang on PATH",
+    .mark = "libhfuzz/instrument.c",
+    .longest_pause_ms = 500,
+    .hides_kind = true,
     .choose_toolchain = choose_toolchain,
     .describe = describe,
     .read_progress = read_progress,

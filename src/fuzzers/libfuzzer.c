@@ -21,6 +21,18 @@ static bool choose_toolchain(struct arena *arena, enum use use, const char *fold
     return true;
 }
 
+/* A harness that leaks on most inputs would stop it all the time. */
+static bool has_found_enough_leaks(struct arena *arena, const char *artifacts)
+{
+    enum { MOST_LEAKS = 5 };
+    string_list paths = {0};
+    folder_list(arena, artifacts, &paths, &(struct error){0});
+    size_t count = 0;
+    LIST_EACH (path, paths)
+        count += string_starts_with(path_name(*path), "leak-");
+    return count >= MOST_LEAKS;
+}
+
 static bool describe(struct arena *arena, const struct fuzzing *fuzzing, const struct instance *instance,
                      struct process *process, struct error *error)
 {
@@ -28,8 +40,10 @@ static bool describe(struct arena *arena, const struct fuzzing *fuzzing, const s
                *artifacts = path_join(arena, fuzzing->folder, "artifacts/");
     string_list *words = &process->arguments;
     STRINGS_ADD(arena, words, instance->command.items[0], "-close_fd_mask=3", "-print_final_stats=1",
-                "-detect_leaks=0", "-print_funcs=0", string_format(arena, "-artifact_prefix=%s", artifacts),
+                "-print_funcs=0", string_format(arena, "-artifact_prefix=%s", artifacts),
                 string_format(arena, "-timeout=%s", fuzzer_timeout_seconds(arena, fuzzing)));
+    if (instance->has_failed || has_found_enough_leaks(arena, artifacts))
+        strings_add(arena, words, "-detect_leaks=0");
     if (instance->random_seed)
         strings_add(arena, words, string_format(arena, "-seed=%u", (unsigned)instance->random_seed));
     if (fuzzing->dictionary)
@@ -63,8 +77,8 @@ static void list_findings(struct arena *arena, const char *folder, enum finding 
     folder_list(arena, path_join(arena, folder, "artifacts"), &artifacts, &ignored);
     LIST_EACH (path, artifacts) {
         const char *name = path_name(*path);
-        bool is_crash = string_starts_with(name, "crash-") || string_starts_with(name, "leak-");
-        if (is_crash == (finding == FINDING_CRASH))
+        bool is_hang = string_starts_with(name, "timeout-") || string_starts_with(name, "slow-unit-");
+        if (is_hang == (finding == FINDING_HANG))
             strings_add(arena, paths, *path);
     }
 }
@@ -78,6 +92,22 @@ static bool has_stopped_at_finding(struct arena *arena, const struct fuzzing *fu
     const char *hash = line ? strrchr(arena_copy(arena, line, strcspn(line, "\n")), '-') : NULL;
     return hash && (file_has(instance->log, "\tINITED ") ||
                     unlink(string_format(arena, "%s/corpus/%s", fuzzing->folder, path_name(hash + 1))) == 0);
+}
+
+/* Its limits are back on, as the user has set them. Of two equal flags the last wins. */
+static void describe_replay(struct arena *arena, const struct fuzzing *fuzzing, struct subject *subject)
+{
+    static const char *const limits[] = {"-rss_limit_mb=", "-malloc_limit_mb=", "-timeout=", "-detect_leaks="};
+    string_list words = {0};
+    strings_add_all(arena, &words, subject->program.command);
+    STRINGS_ADD(arena, &words, "-rss_limit_mb=2048", "-detect_leaks=1",
+                string_format(arena, "-timeout=%s", fuzzer_timeout_seconds(arena, fuzzing)));
+    LIST_EACH (option, fuzzing->options)
+        for (size_t i = 0; i < COUNT_OF(limits); i++)
+            if (string_starts_with(*option, limits[i]))
+                strings_add(arena, &words, *option);
+    subject->program.command = words;
+    strings_add(arena, &subject->detects, "libfuzzer");
 }
 
 static const char *explain_failure(struct arena *arena, const char *log)
@@ -98,11 +128,15 @@ const struct fuzzer fuzzer_libfuzzer = {
     .compiler = "clang",
     .where_to_get = "install clang and its runtime libraries (apt install clang libclang-rt-dev)",
     .seed_option = "-seed=",
+    .mark = "libFuzzer: deadly signal",
+    .shared_folder = "corpus",
+    .longest_pause_ms = 500,
     .needs_harness = true,
     .choose_toolchain = choose_toolchain,
     .describe = describe,
     .read_progress = read_progress,
     .list_findings = list_findings,
     .explain_failure = explain_failure,
+    .describe_replay = describe_replay,
     .has_stopped_at_finding = has_stopped_at_finding,
 };

@@ -75,6 +75,9 @@ const struct fuzzer fuzzer_symcc = {
                     "https://github.com/eurecom-s3/symcc; put both on PATH, and install AFL++",
     .companion = "symcc",
     .seed_option = "-s",
+    .mark = "__AFL_SHM_ID",
+    .shared_folder = ".",
+    .longest_pause_ms = AFL_LONGEST_PAUSE_MS,
     .needs_companion = true,
     .splits_at_spaces = true,
     .choose_toolchain = choose_toolchain,
@@ -82,5 +85,6 @@ const struct fuzzer fuzzer_symcc = {
     .read_progress = afl_read_progress,
     .list_findings = afl_list_findings,
     .explain_failure = afl_explain_failure,
+    .describe_replay = afl_describe_replay,
     .describe_helper = describe_helper,
 };

@@ -1,4 +1,6 @@
 /* What a campaign found, on the first page. */
+#include "base/words.h"
+#include "report/bug_text.h"
 #include "report/page.h"
 
 #include <string.h>
@@ -13,34 +15,53 @@ static void add_lines(struct report *report, const char *lines)
     }
 }
 
+static void add_stacks(struct report *report, const struct bug *bug, const char *folder)
+{
+    page_add(report, "<ul>");
+    LIST_EACH (stack, bug->stacks) {
+        page_add(report, "<li><code>");
+        page_add_text(report, words_join(report->arena, stack->frames, " < "));
+        page_add(report, "</code> <a href=\"../");
+        page_add_text(report, string_format(report->arena, "%s/stacks/%s", folder, stack->id));
+        page_add(report, "\" download>input</a>\n");
+    }
+    page_add(report, "</ul>\n");
+}
+
 static void add_bug(struct report *report, const struct bug *bug)
 {
+    struct arena *arena = report->arena;
+    const char *folder = bug_folder(arena, bug);
     page_add(report, "<details class=\"bug\"><summary><b>");
     page_add_text(report, bug->kind);
-    page_add(report, "</b> <code>");
-    page_add_text(report, bug->frames.count > 0 ? bug->frames.items[0] : "no stack");
-    page_add(
-        report,
-        "</code> <span>%zu input%s</span></summary>\n<p><a href=\"../bugs/%s/input\" download>The smallest "
-        "input</a> has %zu byte%s. To see it fail, run <code>bugs/%s/reproduce</code>, or:\n<pre>",
-        bug->input_count, bug->input_count == 1 ? "" : "s", bug->id, bug->size, bug->size == 1 ? "" : "s",
-        bug->id);
-    page_add_text(report, bug->command);
-    page_add(report, "</pre>\n<pre>");
+    page_add(report, "</b><code>");
+    page_add_text(report, bug_headline(arena, bug) + strlen(bug->kind));
+    page_add(report, "</code> <span>%s</span></summary>\n<p>", severity_name(bug->severity));
+    page_add_text(report, bug_text_details(arena, bug));
+    if (bug->is_unchecked)
+        page_add_text(report, string_format(arena, "; %s", bug_text_unchecked(arena, bug)));
+    page_add(report, ".\n<p>To run the program on <a href=\"../");
+    page_add_text(report, folder);
+    page_add(report, "/input\" download>its input</a>, use <code>");
+    page_add_text(report, folder);
+    page_add(report, "/reproduce</code>.\n");
+    if (bug->stacks.count > 1)
+        add_stacks(report, bug, folder);
+    page_add(report, "<pre>");
     add_lines(report, bug->report);
     page_add(report, "</pre></details>\n");
 }
 
 void html_add_bugs(struct report *report)
 {
-    static const char *const headings[BUG_CLASS_COUNT] = {
-        "Crashes", "Silent faults", "Crashes that need the labelled build", "Unconfirmed accesses"};
+    static const char *const headings[BUG_SECTION_COUNT] = {
+        "Bugs, the worst first", "Crashes that need the labelled build", "Unconfirmed accesses", "Arithmetic faults", "Fixed"};
     const struct bugs *bugs = report->bugs;
     if (!bugs)
         return;
     LIST_EACH (bug, bugs->list) {
-        if (bug == bugs->list.items || (*bug)->class != bug[-1]->class)
-            page_add(report, "<h2>%s</h2>\n", headings[(*bug)->class]);
+        if (bug == bugs->list.items || bug_section(*bug) != bug_section(bug[-1]))
+            page_add(report, "<h2>%s</h2>\n", headings[bug_section(*bug)]);
         add_bug(report, *bug);
     }
     if (bugs->unreproduced > 0)

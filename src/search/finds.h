@@ -1,34 +1,25 @@
 /* Takes the files that the engines leave in found/ into the campaign's folder. A file goes only once it is
- * safe there, so a search that is killed loses none. */
+ * safe there, so a search that is killed loses none. A crash or a hang is first run again, alone in a new process. */
 #ifndef FINECOV_SEARCH_FINDS_H
 #define FINECOV_SEARCH_FINDS_H
 
 #include "campaign/folder.h"
-#include "search/confirm.h"
-#include "search/inbox.h"
-#include "search/sync.h"
+#include "crashes/attempt.h"
 
-/* The caller sets the fields above the blank line, and the arena of the map. */
+/* The caller sets the fields above the blank line. */
 struct finds {
     const struct campaign_folder *campaign;
-    const char *folder;
-    struct confirmer *confirmer;
-    struct inbox *inbox;
-    struct sync *sync; /* or NULL */
+    const struct subject *subject;
+    int64_t timeout_ms;
+    /* Is told of each input that is new to the corpus. `job` counts from 1. */
+    bool (*pass_on)(void *context, const char *path, unsigned job, bool exits, struct error *error);
+    void *context;
 
-    size_t counts[FINDING_COUNT]; /* of the files that the campaign has */
-    size_t vanished;              /* crashes of the engine's that did not happen again, and are not kept */
-    string_list earlier_crashes;  /* that are yet to be run again */
-    struct map counted_crashes;   /* by name */
+    size_t vanished; /* crashes of the engine's that did not happen again, and are not kept */
 };
 
-/* Counts what the folder has from earlier searches and campaigns. */
-bool finds_start(struct arena *arena, struct finds *finds, struct error *error);
-
-/* Keeps an input from outside, and sends it to the jobs if it is new. */
-bool finds_add_seed(struct finds *finds, const char *path, bool may_be_gone, struct error *error);
-
-/* Stops at the time, by clock_ms, and leaves the rest for the next call. Fails on an interrupt. */
-bool finds_collect(struct finds *finds, int64_t end_ms, struct error *error);
+/* Crashes and hangs are taken until the time, by clock_ms, and the rest are left for the next call. A run may go
+ * on until `deadline_ms`. Fails on an interrupt. */
+bool finds_collect(struct finds *finds, int64_t end_ms, int64_t deadline_ms, struct error *error);
 
 #endif

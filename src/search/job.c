@@ -9,6 +9,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -75,6 +76,7 @@ static struct process describe(struct arena *arena, const struct job *job)
 {
     const char *input = string_format(arena, "%s/input-%" PRIu32, job->settings.folder, job->settings.job);
     struct process process = {.arguments = program_with_input(arena, job->program->command, input),
+                              .folder = job->program->folder,
                               .input = "/dev/null",
                               .output = "/dev/null",
                               .errors = "/dev/null",
@@ -82,6 +84,12 @@ static struct process describe(struct arena *arena, const struct job *job)
                               .passed_as = SEARCH_DESCRIPTOR};
     strings_add_all(arena, &process.environment, job->program->environment);
     STRINGS_ADD(arena, &process.environment, SEARCH_VARIABLE "=1", "FINECOV_RECORD");
+    /* So that a sanitizer's report counts as a crash. */
+    static const char *const names[] = {"ASAN_OPTIONS", "UBSAN_OPTIONS", "MSAN_OPTIONS"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (!getenv(names[i]))
+            strings_add(arena, &process.environment,
+                        string_format(arena, "%s=halt_on_error=1:abort_on_error=1:detect_leaks=0:symbolize=0", names[i]));
     return process;
 }
 
@@ -99,8 +107,10 @@ static bool start(struct job *job, struct error *error)
 static void stop(struct job *job)
 {
     if (job->keeper) {
+        int64_t cpu_ms = clock_cpu_ms();
         keeper_ask_to_stop(job->keeper);
         keeper_wait(job->keeper);
+        job->counts.cpu_ms += clock_cpu_ms() - cpu_ms;
     }
     job->keeper = 0;
 }
@@ -160,6 +170,8 @@ static void read_counts(struct job *job)
     counts.has_other_heap = control->has_other_heap;
     counts.labels = control->label_count;
     counts.true_labels = control->true_count;
+    counts.true_by_search = control->true_by_search;
+    counts.true_by_fuzzer = control->true_by_fuzzer;
     counts.open_labels = control->open_count;
     counts.first_run_ms = counts.first_run_ms ? counts.first_run_ms : (int64_t)control->first_run_ms;
     counts.state_bytes = fstat(job->state, &state) == 0 ? (size_t)state.st_blocks * 512 : 0;
@@ -189,8 +201,9 @@ static bool restart(struct job *job, uint64_t inbox_size, struct error *error)
     return make_state(job, inbox_size, error) && start(job, error);
 }
 
-bool job_attend(struct job *job, uint64_t inbox_size, bool has_more_seeds, struct error *error)
+bool job_attend(struct job *job, struct job_orders orders, struct error *error)
 {
+    uint64_t inbox_size = orders.inbox_size;
     if (!job->control && !(make_state(job, inbox_size, error) && start(job, error)))
         return false;
     bool has_ended = process_has_ended(job->keeper);
@@ -199,7 +212,8 @@ bool job_attend(struct job *job, uint64_t inbox_size, bool has_more_seeds, struc
     if ((has_ended || is_stuck || !is_whole(job)) && !restart(job, inbox_size, error))
         return false;
     job->control->inbox_size = inbox_size;
-    job->control->has_more_seeds = has_more_seeds;
+    job->control->has_more_seeds = orders.has_more_seeds;
+    job->control->turn_end_ms = (uint64_t)orders.turn_end_ms;
     return true;
 }
 

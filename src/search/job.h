@@ -12,6 +12,8 @@
 struct job_counts {
     uint64_t executions, processes; /* of all its states */
     uint64_t labels, true_labels, open_labels;
+    uint64_t true_by_search, true_by_fuzzer;
+    int64_t cpu_ms; /* of the processes that have ended */
     int64_t first_run_ms; /* by clock_ms; 0 until then */
     size_t state_bytes;
     size_t lost_states;
@@ -35,8 +37,15 @@ struct job {
 /* Refuses a program that is no search build. A script may start one. */
 bool job_check_program(const struct program *program, struct error *error);
 
-/* Call it often: it also starts the process. It tells the engine how much of the inbox is there. */
-bool job_attend(struct job *job, uint64_t inbox_size, bool has_more_seeds, struct error *error);
+/* As runtime/search/control.h has them. */
+struct job_orders {
+    uint64_t inbox_size;
+    int64_t turn_end_ms;
+    bool has_more_seeds;
+};
+
+/* Call it often: it also starts the process. */
+bool job_attend(struct job *job, struct job_orders orders, struct error *error);
 
 /* The engine gets a moment to save the inputs that it holds. Ask all jobs first. */
 void job_ask_to_stop(struct job *job);

@@ -2,18 +2,21 @@
 #ifndef FINECOV_SEARCH_RESULT_H
 #define FINECOV_SEARCH_RESULT_H
 
-#include "search/finds.h"
-#include "search/job.h"
+#include "crashes/bug.h"
+#include "search/engines.h"
 #include "search/search.h"
+#include "search/sync.h"
 
 struct search_result {
     const char *ended_by; /* "time", "interrupt" or "failure" */
     int64_t start_ms, end_ms;
-    struct job_counts counts; /* of all jobs */
+    const struct engines *engines;
+    struct bugs *bugs;
+    const struct sync *sync; /* or NULL */
 };
 
 /* Measures the corpus and the crashes first, in new processes. */
-bool result_report(struct arena *arena, const struct search *search, const struct finds *finds,
-                   const struct search_result *result, struct error *error);
+bool result_report(struct arena *arena, const struct search *search, const struct search_result *result,
+                   struct error *error);
 
 #endif

@@ -112,6 +112,10 @@ void sync_list_new(struct arena *arena, struct sync *sync, string_list *paths)
         /* The lowest bit says that it may still grow. */
         *seen_size = 2 * size + (size == 0 || file_is_newer(*path, STARTING_MS));
     }
+}
+
+void sync_remind(struct sync *sync)
+{
     if (sync->reminder_ms && clock_ms() >= sync->reminder_ms) {
         utimensat(AT_FDCWD, sync->folder, NULL, 0);
         sync->reminder_ms = 0;
@@ -145,4 +149,12 @@ bool sync_give(struct sync *sync, const char *path, bool exits, struct error *er
     sync->given += is_done && (sync->is_afl || !exits);
     arena_free(arena);
     return is_done;
+}
+
+bool sync_withdraw(const struct sync *sync, const char *name)
+{
+    struct arena *arena = arena_new();
+    bool was_there = !sync->is_afl && unlink(string_format(arena, "%s/finecov-%s", sync->folder, name)) == 0;
+    arena_free(arena);
+    return was_there;
 }

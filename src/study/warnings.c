@@ -56,7 +56,7 @@ static void add_doubts(const struct study *study, const struct cell *cell, strin
         const struct result *result = *each;
         const struct trial_account *account = &result->account;
         counts[DOUBT_NO_LABELS] +=
-            !string_equals(result->strategy, strategy_name(STRATEGY_PLAIN)) && account->labelled_ms == 0;
+            !string_equals(result->strategy, strategy_plain.name) && account->labelled_ms == 0;
         counts[DOUBT_SHORT] += account->elapsed_ms < plan->time_ms;
         counts[DOUBT_IDLE] +=
             account->elapsed_ms >= LEAST_JUDGED_MS &&

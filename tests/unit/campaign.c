@@ -1,5 +1,5 @@
 #include "campaign/schedule.h"
-#include "crashes/fault.h"
+#include "campaign/sharing.h"
 #include "unit.h"
 
 #include <stdbool.h>
@@ -89,35 +89,34 @@ static void builds_that_take_all_the_time_leave_the_fuzzer_a_turn(void **state)
     assert_int_equal(course.end_ms, 96000);
 }
 
-#define FRAME(number, function, file, line, module) \
-    "#frame\t" #number "\t" function "\t" file "\t" #line "\t" module "\t0x" #number #line "\n"
-
-#define OVERFLOW(line, caller_line)                                                                \
-    "==1==ERROR: AddressSanitizer: heap-buffer-overflow on address 0x1\n" FRAME(                   \
-        0, "strlen", "<null>", 0, "/b/program") FRAME(1, "read", "/b/./a b.c", line, "/b/program") \
-        FRAME(2, "main", "/b/main.c", caller_line, "/b/program")                                   \
-            FRAME(3, "start", "csu/start.c", 5, "/lib/libc.so.6") "allocated here:\n" FRAME(       \
-                0, "make", "/b/main.c", 1,                                                         \
-                "/b/program") "SUMMARY: AddressSanitizer: heap-buffer-overflow x\n"
-
-static void a_fault_is_known_by_its_line_and_its_callers(void **state)
+static int share_after(struct yield fuzzer, struct yield search, struct sharing *sharing)
 {
-    fault_list faults = faults_parse(*state, "noise\n" OVERFLOW(7, 20) OVERFLOW(7, 21) OVERFLOW(8, 20), "/b");
-    assert_int_equal(faults.count, 3);
-    assert_string_equal(faults.items[0].kind, "heap-buffer-overflow");
-    assert_int_equal(faults.items[0].frames.count, 2);
-    assert_string_equal(faults.items[0].frames.items[0], "read a b.c:7");
-    assert_int_equal(faults.items[0].identity, faults.items[1].identity);
-    assert_int_not_equal(faults.items[0].identity, faults.items[2].identity);
-    assert_int_not_equal(faults.items[0].addresses, faults.items[1].addresses);
+    for (int turn = 0; turn < 100; turn++)
+        sharing_note(sharing, fuzzer, search);
+    return sharing_search_percent(sharing);
 }
 
-static void what_only_resembles_a_report_is_none(void **state)
+static void time_goes_to_whichever_has_lately_found_more(void **state)
 {
-    static const char *const texts[] = {"", "SUMMARY: AddressSanitizer: SEGV\n",
-                                        "a: runtime error: b\n#frame\t0\n"};
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        assert_int_equal(faults_parse(*state, texts[i], "/").count, 0);
+    (void)state;
+    struct sharing sharing = {0};
+    assert_int_equal(sharing_search_percent(&sharing), 50);
+    assert_int_equal(share_after((struct yield){1, 1000}, (struct yield){100, 1000}, &sharing), 85);
+    assert_in_range(share_after((struct yield){300, 1000}, (struct yield){100, 1000}, &sharing), 24, 30);
+    assert_int_equal(share_after((struct yield){300, 1000}, (struct yield){0, 1000}, &sharing), 15);
+    sharing = (struct sharing){0};
+    assert_in_range(share_after((struct yield){40, 1600}, (struct yield){10, 400}, &sharing), 48, 52);
+}
+
+static void the_last_replay_ends_within_the_grace_unless_builds_have_overrun(void **state)
+{
+    for (int64_t total_ms = 5000; total_ms < 100000000; total_ms *= 3) {
+        struct schedule schedule = {.arena = *state, .total_ms = total_ms, .first_round_ms = total_ms - 3000};
+        assert_in_range(schedule_deadline_ms(&schedule, 0), schedule_end_ms(&schedule),
+                        total_ms + (total_ms > 60000 ? total_ms / 20 : 3000) - 1000);
+        schedule.first_round_ms = 2 * total_ms;
+        assert_true(schedule_deadline_ms(&schedule, 3 * total_ms) > 3 * total_ms);
+    }
 }
 
 int main(void)
@@ -127,8 +126,8 @@ int main(void)
         TEST(rounds_grow_and_later_rebuilds_keep_to_a_tenth),
         TEST(a_chosen_round_holds_whatever_it_costs),
         TEST(builds_that_take_all_the_time_leave_the_fuzzer_a_turn),
-        TEST(a_fault_is_known_by_its_line_and_its_callers),
-        TEST(what_only_resembles_a_report_is_none),
+        TEST(time_goes_to_whichever_has_lately_found_more),
+        TEST(the_last_replay_ends_within_the_grace_unless_builds_have_overrun),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,59 @@
+#include "base/json.h"
+
+#include "base/file.h"
+
+json_t *json_of_text(const char *string)
+{
+    if (!string)
+        return json_null();
+    struct text quoted = {.arena = arena_new()};
+    text_add_json(&quoted, string);
+    json_t *value = json_loads(text_string(&quoted), JSON_DECODE_ANY, NULL);
+    arena_free(quoted.arena);
+    return value;
+}
+
+json_t *json_of_texts(string_list strings)
+{
+    json_t *array = json_array();
+    LIST_EACH (string, strings)
+        json_array_append_new(array, json_of_text(*string));
+    return array;
+}
+
+const char *json_text_in(struct arena *arena, const json_t *object, const char *key)
+{
+    const char *value = json_string_value(json_object_get(object, key));
+    return value ? arena_string(arena, value) : NULL;
+}
+
+string_list json_texts_in(struct arena *arena, const json_t *object, const char *key)
+{
+    string_list strings = {0};
+    const json_t *array = json_object_get(object, key);
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (json_is_string(json_array_get(array, i)))
+            strings_add(arena, &strings, arena_string(arena, json_string_value(json_array_get(array, i))));
+    return strings;
+}
+
+json_t *json_of_ms_as_seconds(int64_t time_ms)
+{
+    return json_real((double)time_ms / 1000);
+}
+
+static int add_piece(const char *bytes, size_t length, void *text)
+{
+    text_add_bytes(text, bytes, length);
+    return 0;
+}
+
+bool json_save(const char *path, const json_t *value, struct error *error)
+{
+    struct text text = {.arena = arena_new()};
+    json_dump_callback(value, add_piece, &text, JSON_INDENT(1) | JSON_REAL_PRECISION(12));
+    text_add(&text, "\n");
+    bool is_saved = file_write(path, text.bytes, text.length, error);
+    arena_free(text.arena);
+    return is_saved;
+}

@@ -1,0 +1,117 @@
+#include "campaign/recipe.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/words.h"
+#include "cc/compiler.h"
+#include "label/root.h"
+#include "unit/settings.h"
+
+#include <string.h>
+
+enum { HURRIED_MS = 30 * 60 * 1000 };
+
+static void add_sanitizers(struct arena *arena, const char *list, bool is_gcc, string_list *words)
+{
+    STRINGS_ADD(arena, words, string_format(arena, "-fsanitize=%s", list), "-fsanitize-recover=address",
+                "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls");
+    /* Else two calls of abort in one function become one, and so do their bugs. */
+    if (is_gcc)
+        STRINGS_ADD(arena, words, "-fno-crossjumping", "-fno-tree-tail-merge");
+    else
+        STRINGS_ADD(arena, words, "-Qunused-arguments", "-mllvm", "-enable-tail-merge=false", "-mllvm",
+                    "-simplifycfg-sink-common=false");
+}
+
+/* Headers expand differently at each level of optimisation, and labels keep their ids only if all builds see
+ * the same code. So each gets the flags and the macro that AFL++'s compiler would add. */
+static bool choose_compiler(const struct workshop *workshop, const struct variant *variant,
+                            const struct toolchain *toolchain, string_list *words, struct error *error)
+{
+    struct arena *arena = workshop->arena;
+    const struct campaign *campaign = workshop->campaign;
+    const char *name = toolchain->compiler ? toolchain->compiler : settings_variable("FINECOV_CC");
+    struct compiler compiler;
+    if (!compiler_named(arena, name ? name : campaign->fuzzer->compiler, (string_list){0}, &compiler, error))
+        return false;
+    LIST_EACH (word, compiler.program) {
+        bool is_relative = strchr(*word, '/') && (*word)[0] != '/';
+        strings_add(arena, words, is_relative ? path_join(arena, path_absolute(arena, "."), *word) : *word);
+    }
+    STRINGS_ADD(arena, words, "-g", "-O2", "-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION=1");
+    /* These builds run seldom, so the time to compile them counts for more. The macros stay the same. */
+    bool is_gcc = strstr(path_name(compiler.program.items[compiler.program.count - 1]), "gcc") != NULL;
+    if (variant->role != ROLE_FUZZED && variant->role != ROLE_SEARCHED && !is_gcc)
+        STRINGS_ADD(arena, words, "-O1", "-finline-hint-functions", "-fno-unroll-loops");
+    strings_add_all(arena, words, compiler.arguments);
+    strings_add_all(arena, words, toolchain->flags);
+    if (variant->role == ROLE_SANITIZED)
+        add_sanitizers(arena, words_join(arena, variant->sanitizers, ","), is_gcc, words);
+    return true;
+}
+
+static void set_variable(struct arena *arena, string_list *environment, const char *name, const char *value)
+{
+    strings_add(arena, environment, value ? string_format(arena, "%s=%s", name, value) : name);
+}
+
+static const char *setting_or(const char *name, const char *otherwise)
+{
+    return settings_variable(name) ? settings_variable(name) : otherwise;
+}
+
+static void add_settings(const struct workshop *workshop, const struct variant *variant,
+                         string_list *environment)
+{
+    struct arena *arena = workshop->arena;
+    const struct campaign *campaign = workshop->campaign;
+    if (variant->labels == LABELS_NONE) {
+        set_variable(arena, environment, "FINECOV_MODE", "off");
+        return;
+    }
+    static const char *const paths[] = {SETTINGS_LIST_VARIABLES, "FINECOV_ROOT"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        if (settings_variable(paths[i]))
+            set_variable(arena, environment, paths[i], path_absolute(arena, settings_variable(paths[i])));
+    set_variable(arena, environment, REQUESTS_TREE_VARIABLE, campaign->target.tree);
+    if (campaign->target.tree)
+        set_variable(arena, environment, "FINECOV_ROOT", path_join(arena, variant->folder, "source"));
+    else if (!settings_variable("FINECOV_ROOT"))
+        set_variable(arena, environment, "FINECOV_ROOT", root_shared(arena, campaign->target.sources));
+    bool is_searched = variant->role == ROLE_SEARCHED, is_frontier = variant->labels == LABELS_FRONTIER;
+    set_variable(arena, environment, "FINECOV_MODE",
+                 variant->role == ROLE_MEASURED ? "measure" : is_searched ? "search" : "guide");
+    set_variable(arena, environment, "FINECOV_CRITERIA",
+                 campaign->criteria ? campaign->criteria
+                                    : setting_or("FINECOV_CRITERIA", is_searched ? CRITERIA_OF_SEARCH : CAMPAIGN_CRITERIA));
+    set_variable(arena, environment, "FINECOV_ONCE", setting_or("FINECOV_ONCE", "1"));
+    set_variable(arena, environment, "FINECOV_FRONTIER", is_frontier ? workshop->folder->coverage : NULL);
+    bool is_hurried = is_frontier && campaign->time_ms < HURRIED_MS;
+    set_variable(arena, environment, SETTINGS_HURRY_VARIABLE, is_hurried ? "1" : NULL);
+    set_variable(arena, environment, "FINECOV_REACHED", setting_or("FINECOV_REACHED", is_hurried ? "1" : "0"));
+    set_variable(arena, environment, "FINECOV_LOG", variant->label_log);
+}
+
+bool recipe_choose(const struct workshop *workshop, const struct variant *variant, struct toolchain *toolchain,
+                   struct shims *shims, struct error *error)
+{
+    struct arena *arena = workshop->arena;
+    enum use use = variant->role == ROLE_FUZZED ? USE_FUZZING : variant->role == ROLE_COMPANION ? USE_COMPANION : USE_REPLAY;
+    *toolchain = (struct toolchain){0};
+    *shims = (struct shims){0};
+    if (!folder_create(variant->folder, error) ||
+        !workshop->campaign->fuzzer->choose_toolchain(arena, use, variant->folder, toolchain, error) ||
+        !choose_compiler(workshop, variant, toolchain, &shims->compiler, error))
+        return false;
+    strings_add_all(arena, &shims->environment, toolchain->environment);
+    add_settings(workshop, variant, &shims->environment);
+    /* These builds have sanitizers or an allocator of their own, whatever the user gives the fuzzer. */
+    if (variant->role == ROLE_SEARCHED) {
+        toolchain->engine = "-fsanitize=fuzzer";
+        strings_add(arena, &shims->last_flags, "-fno-sanitize=address,leak,thread,undefined");
+    }
+    if (variant->role == ROLE_SEARCHED || (variant->role == ROLE_SANITIZED && !workshop->campaign->trial))
+        STRINGS_ADD(arena, &shims->environment, "AFL_USE_ASAN", "AFL_USE_MSAN", "AFL_USE_UBSAN", "AFL_USE_LSAN",
+                    "AFL_USE_TSAN");
+    return true;
+}

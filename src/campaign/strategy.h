@@ -1,0 +1,36 @@
+/* How a campaign spends its time. Each strategy is one file that fills in this interface. */
+#ifndef FINECOV_CAMPAIGN_STRATEGY_H
+#define FINECOV_CAMPAIGN_STRATEGY_H
+
+#include "base/error.h"
+
+/* Those that a build or a round has. */
+enum labels { LABELS_FRONTIER, LABELS_ALL, LABELS_NONE };
+
+struct course;
+
+/* The functions leave their errors in the course. */
+struct strategy {
+    const char *name;
+    enum labels labels; /* that the fuzzer gets */
+    bool searches;
+
+    /* Makes the builds that the fuzzer cannot start without, and sees to its seeds. */
+    bool (*prepare)(struct course *course);
+
+    /* Makes what the next round needs. */
+    bool (*prepare_round)(struct course *course);
+
+    /* Is called many times a second while the fuzzer runs. */
+    bool (*attend)(struct course *course, bool *wants_round);
+
+    /* For the status line: what has the cores. */
+    const char *(*describe)(struct arena *arena, const struct course *course);
+};
+
+/* Ends with NULL. The first is the default. */
+extern const struct strategy *const strategies[];
+
+extern const struct strategy strategy_search, strategy_frontier, strategy_all, strategy_plain;
+
+#endif

@@ -1,0 +1,26 @@
+/* What a campaign fuzzes: C files that we compile, a project with a build of its own, or builds that the user has. */
+#ifndef FINECOV_CAMPAIGN_TARGET_H
+#define FINECOV_CAMPAIGN_TARGET_H
+
+#include "base/list.h"
+
+enum role { ROLE_MEASURED, ROLE_FUZZED, ROLE_COMPANION, ROLE_SANITIZED, ROLE_SEARCHED, ROLE_COUNT };
+
+struct target {
+    string_list sources, flags;
+    const char *tree; /* the project's folder, absolute; NULL unless it is to be built */
+    const char *build_command;
+    const char *program;           /* the project's, relative to its folder */
+    string_list builds;            /* the user's own, as they were named */
+    const char *given[ROLE_COUNT]; /* the same, absolute; NULL for those that are missing */
+    const char *home;              /* without a tree: the folder that the program's relative paths start from */
+    string_list arguments, environment;
+};
+
+/* For the heading of a report. */
+const char *target_name(const struct target *target);
+
+/* The options that decide whether an input shows a bug, as they would be typed. The names of the sources do not. */
+const char *target_settings(struct arena *arena, const struct target *target);
+
+#endif
