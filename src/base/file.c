@@ -239,7 +239,8 @@ string_list folder_find_libraries(struct arena *arena, const char *path)
     string_list libraries = {0};
     FTS *walk = fts_open((char *[]){arena_string(arena, path), NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
     for (const FTSENT *entry = walk ? fts_read(walk) : NULL; entry; entry = fts_read(walk))
-        if (entry->fts_info == FTS_F && (string_ends_with(entry->fts_name, ".so") || strstr(entry->fts_name, ".so.")) &&
+        if (entry->fts_info == FTS_F &&
+            (string_ends_with(entry->fts_name, ".so") || strstr(entry->fts_name, ".so.")) &&
             file_is_executable_binary(entry->fts_path))
             strings_add(arena, &libraries, arena_string(arena, entry->fts_path));
     if (walk)

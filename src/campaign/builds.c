@@ -90,7 +90,8 @@ static struct pair describe_pair(const struct workshop *workshop, const char *na
     struct pair pair = {.fuzzed = {.name = name, .role = ROLE_FUZZED, .labels = labels},
                         .companion = {.role = ROLE_COMPANION, .labels = labels}};
     if (workshop->campaign->wants_companion)
-        pair.companion.name = string_format(workshop->arena, "%s-%s", name, workshop->campaign->fuzzer->companion);
+        pair.companion.name =
+            string_format(workshop->arena, "%s-%s", name, workshop->campaign->fuzzer->companion);
     return pair;
 }
 
@@ -113,7 +114,8 @@ static void describe_sanitized(struct builds *builds)
         struct variant *variant = sanitized;
         if (string_equals(name, "memory") && !campaign->trial) {
             variant = &builds->uninitialised;
-            *variant = (struct variant){.name = "uninitialised", .role = ROLE_SANITIZED, .labels = LABELS_NONE};
+            *variant =
+                (struct variant){.name = "uninitialised", .role = ROLE_SANITIZED, .labels = LABELS_NONE};
         }
         if (!strings_contain(variant->sanitizers, name))
             strings_add(arena, &variant->sanitizers, name);
@@ -129,7 +131,8 @@ static bool describe_all(struct builds *builds, struct error *error)
         builds->searched = (struct variant){.name = "search", .role = ROLE_SEARCHED, .labels = LABELS_ALL};
     builds->plain = describe_pair(workshop, "plain", LABELS_NONE);
     describe_sanitized(builds);
-    struct variant *const all[] = {&builds->measured, &builds->searched, &builds->plain.fuzzed, &builds->sanitized};
+    struct variant *const all[] = {&builds->measured, &builds->searched, &builds->plain.fuzzed,
+                                   &builds->sanitized};
     for (size_t i = 0; i < COUNT_OF(all) && target->builds.count > 0; i++) {
         all[i]->given = target->given[all[i]->role];
         all[i]->name = all[i]->given ? all[i]->name : NULL;
@@ -161,7 +164,8 @@ static bool check_kind(struct builds *builds, struct variant *first, struct erro
 bool builds_start(struct builds *builds, struct error *error)
 {
     return describe_all(builds, error) &&
-           (campaign_of(builds)->strategy->labels != LABELS_FRONTIER || workshop_take_snapshot(&builds->workshop, error)) &&
+           (campaign_of(builds)->strategy->labels != LABELS_FRONTIER ||
+            workshop_take_snapshot(&builds->workshop, error)) &&
            make(builds, &builds->measured, NULL, error) && check_kind(builds, &builds->measured, error);
 }
 
@@ -226,7 +230,8 @@ static bool give_up(struct builds *builds, struct variant *variant, struct error
         [ROLE_MEASURED] = "the campaign goes on, and measures no labels",
         [ROLE_FUZZED] = "crashes are replayed without that build",
         [ROLE_COMPANION] = "the fuzzer goes on without that build",
-        [ROLE_SANITIZED] = "crashes are replayed without that build, and faults that do not crash may go unseen",
+        [ROLE_SANITIZED] =
+            "crashes are replayed without that build, and faults that do not crash may go unseen",
         [ROLE_SEARCHED] = "the fuzzer goes on without the search"};
     if (interrupt_is_pending()) {
         variant->is_tried = false;
@@ -257,13 +262,15 @@ static bool needs_measured(const struct builds *builds)
 
 bool builds_begin_beside(struct builds *builds, struct error *error)
 {
-    return builds_begin(builds, &builds->searched, error) && builds_begin(builds, &builds->sanitized, error) &&
+    return builds_begin(builds, &builds->searched, error) &&
+           builds_begin(builds, &builds->sanitized, error) &&
            builds_begin(builds, &builds->uninitialised, error) &&
            (!needs_measured(builds) || builds_begin(builds, &builds->measured, error));
 }
 
-#define BUILDS_BESIDE(builds) \
-    {&(builds)->searched, &(builds)->sanitized, &(builds)->uninitialised, &(builds)->measured, &(builds)->plain.companion}
+#define BUILDS_BESIDE(builds)                                                                  \
+    {&(builds)->searched, &(builds)->sanitized, &(builds)->uninitialised, &(builds)->measured, \
+     &(builds)->plain.companion}
 
 bool builds_attend(struct builds *builds, struct error *error)
 {
@@ -283,8 +290,8 @@ static bool is_pending(const struct variant *variant)
 bool builds_are_pending(const struct builds *builds)
 {
     return !builds->has_stopped && !campaign_of(builds)->trial &&
-           (is_pending(&builds->searched) || is_pending(&builds->sanitized) || is_pending(&builds->uninitialised) ||
-            (needs_measured(builds) && is_pending(&builds->measured)));
+           (is_pending(&builds->searched) || is_pending(&builds->sanitized) ||
+            is_pending(&builds->uninitialised) || (needs_measured(builds) && is_pending(&builds->measured)));
 }
 
 void builds_stop(struct builds *builds)
@@ -303,7 +310,9 @@ void builds_stop(struct builds *builds)
 
 const struct variant *builds_measuring(const struct builds *builds)
 {
-    return builds->searched.is_built ? &builds->searched : builds->measured.is_built ? &builds->measured : NULL;
+    return builds->searched.is_built   ? &builds->searched
+           : builds->measured.is_built ? &builds->measured
+                                       : NULL;
 }
 
 /* Without a plain build, a crash would be taken for one that needs labels. */

@@ -22,8 +22,8 @@ struct builds {
     bool has_stopped;
 };
 
-/* Each makes a first build, and checks that the fuzzer can work with such a program. One makes the measuring build.
- * The other makes the plain one, and a companion that the fuzzer cannot do without. */
+/* Each makes a first build, and checks that the fuzzer can work with such a program. One makes the measuring
+ * build. The other makes the plain one, and a companion that the fuzzer cannot do without. */
 bool builds_start(struct builds *builds, struct error *error);
 bool builds_start_with_plain(struct builds *builds, struct error *error);
 
@@ -38,8 +38,8 @@ bool builds_make_labelled(struct builds *builds, size_t feasible, struct error *
 /* Those that a fuzzer or the search will run, except the frontier's. */
 bool builds_make_ahead(struct builds *builds, size_t feasible, struct error *error);
 
-/* These start builds that have not been tried, and do not wait. If one fails, there is only a warning, unless the
- * user has asked for it by name. The second starts all that check and measure the fuzzer's finds. */
+/* These start builds that have not been tried, and do not wait. If one fails, there is only a warning, unless
+ * the user has asked for it by name. The second starts all that check and measure the fuzzer's finds. */
 bool builds_begin(struct builds *builds, struct variant *variant, struct error *error);
 bool builds_begin_beside(struct builds *builds, struct error *error);
 
@@ -47,7 +47,8 @@ bool builds_begin_beside(struct builds *builds, struct error *error);
 bool builds_attend(struct builds *builds, struct error *error);
 bool builds_are_pending(const struct builds *builds);
 
-/* Those that are not ready count as missing from now on. The next run goes on with what they have compiled. */
+/* Those that are not ready count as missing from now on. The next run goes on with what they have compiled.
+ */
 void builds_stop(struct builds *builds);
 
 /* The search build, or else the measuring build. NULL if neither is ready. */

@@ -16,10 +16,15 @@
 enum { TICK_MS = 50, PATIENCE_MS = 10000 };
 
 /* Checking for bugs goes in slices, between which the cores are shared out again. */
-enum { CHECKING_MS = 1000, PAUSE_PER_CHECK = 3, LEAST_CHECKING_PAUSE_MS = 500, LONGEST_CHECKING_PAUSE_MS = 5000 };
+enum {
+    CHECKING_MS = 1000,
+    PAUSE_PER_CHECK = 3,
+    LEAST_CHECKING_PAUSE_MS = 500,
+    LONGEST_CHECKING_PAUSE_MS = 5000
+};
 
-const struct strategy *const strategies[] = {&strategy_search, &strategy_frontier, &strategy_all, &strategy_plain,
-                                             NULL};
+const struct strategy *const strategies[] = {&strategy_search, &strategy_frontier, &strategy_all,
+                                             &strategy_plain, NULL};
 
 struct run {
     struct course course;
@@ -42,7 +47,8 @@ static void warn_of_ignored_input(struct run *run)
         return;
     run->has_warned_of_input = true;
     status_note("warning: no input has changed what the program does, so it may not be reading them\n  %s",
-                course->builds.workshop.is_harness ? "check that the harness passes its data on to labelled code"
+                course->builds.workshop.is_harness
+                    ? "check that the harness passes its data on to labelled code"
                 : program_takes_file(course->campaign->target.arguments)
                     ? "check that it takes a file where @@ stands, and give -i an input that it accepts"
                     : "they are on its standard input; if it takes a file, put @@ among its arguments");
@@ -58,7 +64,8 @@ static void show_status(struct run *run)
     struct progress progress = round_progress(&course->round);
     uint64_t executions = progress.executions + engines_counts(&course->search.engines).executions;
     if (course->search.engines.jobs && executions >= run->last_executions)
-        progress.per_second = (executions - run->last_executions) * 1000 / (uint64_t)(now_ms - run->last_status_ms);
+        progress.per_second =
+            (executions - run->last_executions) * 1000 / (uint64_t)(now_ms - run->last_status_ms);
     struct text line = {.arena = arena_new()};
     size_t bugs = bugs_count_failing(&course->harvest.checks.triage.bugs);
     text_add_format(&line, "%" PRIu64 " exec/s, %" PRIu64 " edges, ", progress.per_second, progress.edges);
@@ -90,8 +97,8 @@ static bool check_for_bugs(struct run *run)
     return is_done;
 }
 
-/* The time of a find is that of its file, which AFL++ writes again when it trims it. A trial measures only for its
- * frontier. */
+/* The time of a find is that of its file, which AFL++ writes again when it trims it. A trial measures only
+ * for its frontier. */
 static bool harvest(struct run *run)
 {
     enum { COLLECTING_MS = 1000, COLLECTIONS_OF_TRIAL = 200 };
@@ -148,7 +155,8 @@ static bool watch_round(struct run *run, bool *goes_on)
     bool is_over = false;
     for (*goes_on = false; !*goes_on && has_time(run); poll(NULL, 0, TICK_MS)) {
         if (interrupt_is_pending() || !campaign_folder_check_room(&course->folder, course->error) ||
-            !round_tend(&course->round, &is_over, course->error) || !builds_attend(&course->builds, course->error))
+            !round_tend(&course->round, &is_over, course->error) ||
+            !builds_attend(&course->builds, course->error))
             return false;
         if (is_over) {
             status_note("%s has ended of its own accord", course->campaign->fuzzer->title);
@@ -202,10 +210,12 @@ static bool start_round(struct run *run)
     string_list seeds = {0};
     folder_list(course->arena, course->folder.seeds, &seeds, course->error);
     bool adds_companion = course->campaign->strategy->searches && builds->plain.companion.is_built;
-    status_note("round %zu: %s %s%s, from %zu input%s", course->rounds.count, course->campaign->fuzzer->title,
-                has_labels ? string_format(course->arena, "with %zu labels", record.label_count) : "without labels",
-                adds_companion ? string_format(course->arena, " and with %s", course->campaign->fuzzer->companion) : "",
-                seeds.count, seeds.count == 1 ? "" : "s");
+    status_note(
+        "round %zu: %s %s%s, from %zu input%s", course->rounds.count, course->campaign->fuzzer->title,
+        has_labels ? string_format(course->arena, "with %zu labels", record.label_count) : "without labels",
+        adds_companion ? string_format(course->arena, " and with %s", course->campaign->fuzzer->companion)
+                       : "",
+        seeds.count, seeds.count == 1 ? "" : "s");
     run->next_status_ms = course_now_ms(course) + 1000;
     run->last_executions = engines_counts(&course->search.engines).executions;
     run->last_status_ms = course_now_ms(course);
@@ -225,7 +235,8 @@ static bool run_rounds(struct run *run)
             (goes_on && !(stop_round(course, course->error) && measure_round(course, course->error))))
             return false;
     if (course->schedule.rebuilds && course->builds.labelled_count == 0 && course->ending == ENDING_TIME)
-        status_note("warning: there was no time for a build with labels; give a longer --time, or run it again");
+        status_note(
+            "warning: there was no time for a build with labels; give a longer --time, or run it again");
     return true;
 }
 
@@ -234,12 +245,13 @@ static void do_nothing(int signal_number)
     (void)signal_number;
 }
 
-/* If the fuzzer has stopped early, the builds that check its finds may use the rest of the time. After Ctrl-C they
- * get a moment, unless there are crashes to look at. */
+/* If the fuzzer has stopped early, the builds that check its finds may use the rest of the time. After Ctrl-C
+ * they get a moment, unless there are crashes to look at. */
 static bool end_builds(struct run *run, struct error *error)
 {
     struct course *course = &run->course;
-    bool is_patient = course->ending == ENDING_FUZZER || course->folder.inventory->paths[FINDING_CRASH].count > 0;
+    bool is_patient =
+        course->ending == ENDING_FUZZER || course->folder.inventory->paths[FINDING_CRASH].count > 0;
     int64_t end_ms = course->campaign->time_ms, soon_ms = course_now_ms(course) + PATIENCE_MS;
     end_ms = is_patient || end_ms < soon_ms ? end_ms : soon_ms;
     bool is_well = builds_begin_beside(&course->builds, error);
@@ -261,7 +273,8 @@ static bool harvest_last(struct run *run, struct error *error)
     int64_t deadline_ms = course->start_ms + schedule_deadline_ms(&course->schedule, run->builds_end_ms);
     harvest->deadline_ms = deadline_ms > clock_ms() + CHECKING_MS ? deadline_ms : clock_ms() + CHECKING_MS;
     if (checks_backlog_ms(&harvest->checks) > PATIENCE_MS)
-        status_note("checking what was found, for about %lld s more", (long long)checks_backlog_ms(&harvest->checks) / 1000);
+        status_note("checking what was found, for about %lld s more",
+                    (long long)checks_backlog_ms(&harvest->checks) / 1000);
     int64_t halfway_ms = (clock_ms() + harvest->deadline_ms) / 2;
     bool is_done = engines_collect(&course->search.engines, halfway_ms, error) &&
                    harvest_check(harvest, halfway_ms, false, error) && measure_round(course, error) &&
@@ -309,13 +322,14 @@ static bool run_as_trial(struct run *run)
     struct course *course = &run->course;
     struct builds *builds = &course->builds;
     struct error later, *error = course->error;
-    bool is_well = builds_start(builds, error) &&
-                   (course->schedule.rebuilds
-                        ? builds_make_ahead(builds, 0, error) && start_clock(course) &&
-                              harvest_measure_seeds(&course->harvest, (string_list){0}, 0, error)
-                        : harvest_measure_seeds(&course->harvest, (string_list){0}, 0, error) &&
-                              builds_make_ahead(builds, course->harvest.feasible, error) && start_clock(course)) &&
-                   run_rounds(run);
+    bool is_well =
+        builds_start(builds, error) &&
+        (course->schedule.rebuilds
+             ? builds_make_ahead(builds, 0, error) && start_clock(course) &&
+                   harvest_measure_seeds(&course->harvest, (string_list){0}, 0, error)
+             : harvest_measure_seeds(&course->harvest, (string_list){0}, 0, error) &&
+                   builds_make_ahead(builds, course->harvest.feasible, error) && start_clock(course)) &&
+        run_rounds(run);
     struct trial_account *account = course->account;
     account->elapsed_ms = course_now_ms(course);
     account->overhead_ms = builds->spent_ms + course->harvest.spent_ms;
@@ -344,7 +358,8 @@ static bool run_in_folder(struct run *run, string_list seeds)
         return false;
     setenv("TMPDIR", folder->scratch, 1);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    course->builds.workshop = (struct workshop){.arena = course->arena, .campaign = course->campaign, .folder = folder};
+    course->builds.workshop =
+        (struct workshop){.arena = course->arena, .campaign = course->campaign, .folder = folder};
     harvest_open(&course->harvest, &course->builds);
     if (course->account)
         return run_as_trial(run);
@@ -373,7 +388,8 @@ bool campaign_run_trial(struct arena *arena, const struct campaign *campaign, st
     LIST_EACH (path, campaign->seeds)
         if (!corpus_add(arena, *path, &seeds, error))
             return false;
-    bool is_done = campaign_folder_open(arena, campaign->folder, &run.course.folder, error) && run_in_folder(&run, seeds);
+    bool is_done = campaign_folder_open(arena, campaign->folder, &run.course.folder, error) &&
+                   run_in_folder(&run, seeds);
     builds_stop(&run.course.builds);
     campaign_folder_close(&run.course.folder);
     status_clear();

@@ -76,7 +76,8 @@ static void read_line(struct checks *checks, char *line)
 {
     struct arena *arena = checks->triage.arena;
     char *seal = strrchr(line, ' ');
-    if (!seal || !string_equals(seal + 1, string_format(arena, "%016" PRIx64, hash_bytes(line, (size_t)(seal - line)))))
+    if (!seal || !string_equals(seal + 1,
+                                string_format(arena, "%016" PRIx64, hash_bytes(line, (size_t)(seal - line)))))
         return;
     *seal = '\0';
     const char *path = path_join(arena, checks->folder->path, strsep(&line, " "));
@@ -93,7 +94,8 @@ static void read_line(struct checks *checks, char *line)
         return;
     LIST_EACH (bug, bugs)
         (*bug)->input_count++;
-    checks->triage.bugs.unreproduced += bugs.count == 0 && path_below(checks->folder->findings[FINDING_CRASH], path);
+    checks->triage.bugs.unreproduced +=
+        bugs.count == 0 && path_below(checks->folder->findings[FINDING_CRASH], path);
     remember(checks, path, bugs);
 }
 
@@ -104,7 +106,8 @@ static bool read_list(struct checks *checks, struct error *error)
                          *other = triage->find_build(triage->context, TRIAGE_UNINITIALISED);
     if (!sanitized || !sanitized->own)
         return true;
-    uint64_t key = hash_pair(hash_pair(sanitized->digest, other ? other->digest : 0), hash_string(triage->settings));
+    uint64_t key =
+        hash_pair(hash_pair(sanitized->digest, other ? other->digest : 0), hash_string(triage->settings));
     const char *heading = string_format(triage->arena, "%016" PRIx64 "\n", key);
     checks->list = path_join(triage->arena, checks->folder->work, "checked");
     char *rest = arena_string(triage->arena, file_read_or_empty(triage->arena, checks->list));
@@ -129,8 +132,9 @@ static bool check_one(struct checks *checks, const char *path, enum finding find
     bool is_unexplained = finding == FINDING_CRASH && !result.has_crashed,
          is_inherited = map_has(&checks->inherited, path);
     checks->new_unreproduced += is_unexplained && !is_inherited;
-    if ((is_unexplained ? triage->bugs.unreproduced >= MOST_UNREPRODUCED : result.is_spare) && !is_inherited &&
-        !map_has(&checks->measured, path) && !file_exists(twin_of(checks, path, FINDING_INPUT))) {
+    if ((is_unexplained ? triage->bugs.unreproduced >= MOST_UNREPRODUCED : result.is_spare) &&
+        !is_inherited && !map_has(&checks->measured, path) &&
+        !file_exists(twin_of(checks, path, FINDING_INPUT))) {
         unlink(path);
         return true;
     }
@@ -156,8 +160,9 @@ static bool check_together(struct checks *checks, string_list paths, bool *are_h
     }
     size_t size = paths.count / SPLITS + 1;
     for (size_t at = 0; at < paths.count && !is_well && !checks->triage.is_late; at += size)
-        if (!check_together(checks, (string_list){paths.items + at, paths.count - at < size ? paths.count - at : size, 0},
-                            &are_parts_harmless, error))
+        if (!check_together(
+                checks, (string_list){paths.items + at, paths.count - at < size ? paths.count - at : size, 0},
+                &are_parts_harmless, error))
             return false;
     struct triage_result result = {0};
     if (!is_well && are_parts_harmless && !checks->triage.is_late &&
@@ -186,8 +191,9 @@ static bool check_next(struct checks *checks, enum finding finding, struct error
             batch[count++] = waiting->items[left];
     }
     int64_t start_ms = clock_ms();
-    if (count > 0 && !(finding == FINDING_INPUT ? check_together(checks, (string_list){batch, count, 0}, &(bool){true}, error)
-                                                : check_one(checks, batch[0], finding, &(bool){true}, error)))
+    if (count > 0 && !(finding == FINDING_INPUT
+                           ? check_together(checks, (string_list){batch, count, 0}, &(bool){true}, error)
+                           : check_one(checks, batch[0], finding, &(bool){true}, error)))
         return false;
     checks->spent_ms[finding] += clock_ms() - start_ms;
     checks->checked[finding] += count;
@@ -195,8 +201,8 @@ static bool check_next(struct checks *checks, enum finding finding, struct error
     return true;
 }
 
-/* The fuzzer does not say what ran before a crash. So it runs after each input of the corpus, and then again and
- * again. */
+/* The fuzzer does not say what ran before a crash. So it runs after each input of the corpus, and then again
+ * and again. */
 static bool explain_next(struct checks *checks, struct error *error)
 {
     struct arena *arena = arena_new();
@@ -287,7 +293,8 @@ bool checks_run(struct checks *checks, int64_t end_ms, bool is_last, struct erro
         !minimise(checks, is_last || clock_ms() + left_ms > end_ms ? end_ms : clock_ms() + left_ms, error))
         return false;
     while (checks->waiting[FINDING_HANG].count > 0 && checks->checked[FINDING_HANG] < MOST_HANGS &&
-           has_time(checks, end_ms) && credit_ms(checks, checks->spent_ms[FINDING_HANG], EXPLAINING_SHARE) > 0)
+           has_time(checks, end_ms) &&
+           credit_ms(checks, checks->spent_ms[FINDING_HANG], EXPLAINING_SHARE) > 0)
         if (!check_next(checks, FINDING_HANG, error))
             return false;
     return true;
@@ -303,7 +310,8 @@ bool checks_has_new_crash(const struct checks *checks)
 
 static size_t count_left(const struct checks *checks, enum finding finding)
 {
-    return checks->waiting[finding].count + checks->folder->inventory->paths[finding].count - checks->taken[finding];
+    return checks->waiting[finding].count + checks->folder->inventory->paths[finding].count -
+           checks->taken[finding];
 }
 
 size_t checks_count_left(const struct checks *checks)

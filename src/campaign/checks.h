@@ -1,5 +1,5 @@
-/* Takes each input of a campaign's folder through triage, once for each build. work/checked lists those that are
- * done, so a later run on the same build goes on where this one stopped. */
+/* Takes each input of a campaign's folder through triage, once for each build. work/checked lists those that
+ * are done, so a later run on the same build goes on where this one stopped. */
 #ifndef FINECOV_CAMPAIGN_CHECKS_H
 #define FINECOV_CAMPAIGN_CHECKS_H
 
@@ -26,8 +26,9 @@ struct checks {
 /* The folder must have its inventory. */
 void checks_open(struct checks *checks, const struct campaign_folder *folder);
 
-/* The builds must be ready, or known to be missing. It starts nothing after `end_ms`, by clock_ms. Minimising and
- * the like keep to a small share of the time, unless it `is_last`. After an interrupt it can run again. */
+/* The builds must be ready, or known to be missing. It starts nothing after `end_ms`, by clock_ms. Minimising
+ * and the like keep to a small share of the time, unless it `is_last`. After an interrupt it can run again.
+ */
 bool checks_run(struct checks *checks, int64_t end_ms, bool is_last, struct error *error);
 
 bool checks_has_done(const struct checks *checks, const char *path);
@@ -35,7 +36,8 @@ bool checks_has_done(const struct checks *checks, const char *path);
 /* Whether a crash of this run is without a bug: it did not happen again, or there was no time to try. */
 bool checks_has_new_crash(const struct checks *checks);
 
-/* Crashes and inputs of the corpus that are still to be checked, and how long all that is left should take. */
+/* Crashes and inputs of the corpus that are still to be checked, and how long all that is left should take.
+ */
 size_t checks_count_left(const struct checks *checks);
 int64_t checks_backlog_ms(const struct checks *checks);
 

@@ -46,7 +46,7 @@ struct course {
     int64_t start_ms;       /* by clock_ms */
     int64_t first_input_ms; /* when the fuzzer was first seen to have run one, or 0 */
     int64_t fuzzer_cpu_ms;
-    bool is_round_running;  /* it has loaded its seeds */
+    bool is_round_running; /* it has loaded its seeds */
     int64_t next_collection_ms;
     bool has_new_sample; /* the schedule has had one since the last tick */
     enum ending ending;

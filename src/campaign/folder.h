@@ -4,8 +4,8 @@
 
 #include "fuzzers/fuzzer.h"
 
-/* The inputs that a folder has had in this run, in the order in which they came. It only grows, so that each reader
- * can remember how far it has got. Some may have been removed since. */
+/* The inputs that a folder has had in this run, in the order in which they came. It only grows, so that each
+ * reader can remember how far it has got. Some may have been removed since. */
 struct inventory {
     struct arena *arena;
     string_list paths[FINDING_COUNT];
@@ -19,9 +19,9 @@ struct campaign_folder {
     const char *coverage;
     const char *work; /* holds the next six. Nothing in it is needed once a run has ended */
     const char *builds, *rounds, *scratch;
-    const char *seeds;  /* copies of those in corpus/ that are fit to start a fuzzer */
-    const char *mirror; /* holds the folder in which C files run */
-    const char *found;  /* where the search leaves its finds */
+    const char *seeds;           /* copies of those in corpus/ that are fit to start a fuzzer */
+    const char *mirror;          /* holds the folder in which C files run */
+    const char *found;           /* where the search leaves its finds */
     struct inventory *inventory; /* NULL until it is taken */
     int lock, work_lock;
 };
@@ -32,7 +32,8 @@ bool campaign_folder_open(struct arena *arena, const char *path, struct campaign
                           struct error *error);
 void campaign_folder_close(struct campaign_folder *folder);
 
-/* Keeps what the fuzzers and the search of a killed campaign had found, and clears what only that run needed. */
+/* Keeps what the fuzzers and the search of a killed campaign had found, and clears what only that run needed.
+ */
 bool campaign_folder_recover(struct arena *arena, const struct campaign_folder *folder, struct error *error);
 
 /* Lists the inputs. From now on, each one that is kept is added. */

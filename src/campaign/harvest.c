@@ -29,7 +29,8 @@ static const char *twin_of(const struct harvest *harvest, struct arena *scratch,
 
 static void announce(const struct bug *bug)
 {
-    static const char *const words[BUG_CLASS_COUNT] = {"new crash", "new silent fault", "new crash that needs labels",
+    static const char *const words[BUG_CLASS_COUNT] = {"new crash", "new silent fault",
+                                                       "new crash that needs labels",
                                                        "new unconfirmed access", "new arithmetic fault"};
     status_note_bug(bug->is_fixed ? "fixed" : words[bug->class], bug);
 }
@@ -63,8 +64,10 @@ bool harvest_check(struct harvest *harvest, int64_t end_ms, bool is_last, struct
     return is_done;
 }
 
-/* A search build stops at faults that the fuzzer's build survives, so what it says of a crash does not count. */
-static bool sort_out(struct harvest *harvest, struct arena *scratch, struct coverage *coverage, struct error *error)
+/* A search build stops at faults that the fuzzer's build survives, so what it says of a crash does not count.
+ */
+static bool sort_out(struct harvest *harvest, struct arena *scratch, struct coverage *coverage,
+                     struct error *error)
 {
     const struct campaign_folder *folder = folder_of(harvest);
     bool picks_seeds = !campaign_of(harvest)->strategy->searches || campaign_of(harvest)->trial;
@@ -82,7 +85,8 @@ static bool sort_out(struct harvest *harvest, struct arena *scratch, struct cove
             input->path = twin_of(harvest, scratch, input->path, finding);
             map_add(&harvest->measured, input->path);
             map_add(&harvest->checks.measured, input->path);
-        } else if (picks_seeds && !seeds_offer(scratch, folder, input->path, &harvest->checks.inherited, error)) {
+        } else if (picks_seeds &&
+                   !seeds_offer(scratch, folder, input->path, &harvest->checks.inherited, error)) {
             return false;
         }
     }
@@ -170,7 +174,8 @@ static bool measure(struct harvest *harvest, struct arena *scratch, struct repla
     if (coverage.inputs.count == 0)
         return true;
     coverage.program = target_name(&campaign_of(harvest)->target);
-    if (!sort_out(harvest, scratch, &coverage, error) || !store_write(folder_of(harvest)->coverage, &coverage, error))
+    if (!sort_out(harvest, scratch, &coverage, error) ||
+        !store_write(folder_of(harvest)->coverage, &coverage, error))
         return false;
     struct group total = groups_total(&coverage);
     harvest->covered = total.by_status[STATUS_COVERED];
@@ -193,14 +198,16 @@ bool harvest_measure(struct harvest *harvest, struct error *error)
     return is_done;
 }
 
-static bool screen(struct harvest *harvest, const struct variant *variant, string_list fresh, struct error *error)
+static bool screen(struct harvest *harvest, const struct variant *variant, string_list fresh,
+                   struct error *error)
 {
     const struct campaign *campaign = campaign_of(harvest);
     int64_t start_ms = clock_ms();
-    bool is_done = campaign->trial ||
-                   seeds_screen(folder_of(harvest), &(struct subject){.program = variant->program, .root = "/"}, fresh,
-                                campaign->timeout_ms * (variant->role == ROLE_FUZZED ? 1 : REPLAY_SLOWDOWN),
-                                campaign->time_ms, error);
+    bool is_done =
+        campaign->trial ||
+        seeds_screen(folder_of(harvest), &(struct subject){.program = variant->program, .root = "/"}, fresh,
+                     campaign->timeout_ms * (variant->role == ROLE_FUZZED ? 1 : REPLAY_SLOWDOWN),
+                     campaign->time_ms, error);
     harvest->spent_ms += clock_ms() - start_ms;
     return is_done;
 }
@@ -222,9 +229,10 @@ static bool fall_back(struct harvest *harvest, const struct variant *variant, st
         return true;
     const char *own = seeds_add_own(arena, folder, error);
     return own &&
-           (campaign_of(harvest)->trial ? harvest_measure(harvest, error)
-                                        : screen(harvest, variant, (string_list){&own, 1, 0}, error) &&
-                                              seeds_offer(arena, folder, own, &harvest->checks.inherited, error)) &&
+           (campaign_of(harvest)->trial
+                ? harvest_measure(harvest, error)
+                : screen(harvest, variant, (string_list){&own, 1, 0}, error) &&
+                      seeds_offer(arena, folder, own, &harvest->checks.inherited, error)) &&
            (seeds_exist(arena, folder) || refuse_seeds(variant, error));
 }
 
@@ -248,7 +256,8 @@ bool harvest_offer_seeds(struct harvest *harvest, string_list fresh, struct erro
     bool is_done = screen(harvest, plain, fresh, error);
     string_list corpus = folder->inventory->paths[FINDING_INPUT];
     for (; is_done && harvest->offered < corpus.count; harvest->offered++)
-        is_done = seeds_offer(scratch, folder, corpus.items[harvest->offered], &harvest->checks.inherited, error);
+        is_done =
+            seeds_offer(scratch, folder, corpus.items[harvest->offered], &harvest->checks.inherited, error);
     arena_free(scratch);
     return is_done && fall_back(harvest, plain, error);
 }
@@ -259,7 +268,8 @@ void harvest_finish(struct harvest *harvest)
     const struct variant *variant = builds_measuring(harvest->builds);
     struct error error;
     if (variant && !interrupt_is_pending() &&
-        !bug_labels_find(triage->arena, &triage->bugs, replay_on(harvest, variant), &error) && !interrupt_is_pending())
+        !bug_labels_find(triage->arena, &triage->bugs, replay_on(harvest, variant), &error) &&
+        !interrupt_is_pending())
         status_warn(&error, "some bugs are listed without their labels");
     triage_finish(triage);
 }

@@ -1,5 +1,5 @@
-/* What a campaign does with new inputs: checks them for bugs, measures them, and picks the next round's seeds. Each
- * step reads only the inputs that it has not had. */
+/* What a campaign does with new inputs: checks them for bugs, measures them, and picks the next round's
+ * seeds. Each step reads only the inputs that it has not had. */
 #ifndef FINECOV_CAMPAIGN_HARVEST_H
 #define FINECOV_CAMPAIGN_HARVEST_H
 
@@ -26,8 +26,9 @@ struct harvest {
 /* The folder must have its inventory. */
 void harvest_open(struct harvest *harvest, struct builds *builds);
 
-/* Both see to it that the fuzzer has a seed. One measures the corpus for that, until the time by clock_ms unless it
- * is 0. The other only tries those that are `fresh` on the plain build, and can be called again for a later round. */
+/* Both see to it that the fuzzer has a seed. One measures the corpus for that, until the time by clock_ms
+ * unless it is 0. The other only tries those that are `fresh` on the plain build, and can be called again for
+ * a later round. */
 bool harvest_measure_seeds(struct harvest *harvest, string_list fresh, int64_t end_ms, struct error *error);
 bool harvest_offer_seeds(struct harvest *harvest, string_list fresh, struct error *error);
 

@@ -41,7 +41,8 @@ bool labels_check(const struct variant *variant, struct error *error)
 {
     struct tally tally = read_tally(variant, true);
     warn_of_user_labels(&tally.criteria[CRITERION_user]);
-    if ((variant->role == ROLE_MEASURED && file_has(variant->program.path, "FINECOV_RECORD=")) || tally_total(&tally).labels > 0)
+    if ((variant->role == ROLE_MEASURED && file_has(variant->program.path, "FINECOV_RECORD=")) ||
+        tally_total(&tally).labels > 0)
         return true;
     if (!file_exists(variant->label_log))
         return variant_refuse_other_compiler(error);

@@ -52,7 +52,8 @@ static bool copy_file(struct mirroring *mirroring, const char *path, const struc
 {
     size_t size = (size_t)status->st_size;
     const char *image = image_of(mirroring, path);
-    if (size > MOST_FILE_BYTES || mirroring->bytes + size > MOST_BYTES || !file_copy(path, image, &(struct error){0}))
+    if (size > MOST_FILE_BYTES || mirroring->bytes + size > MOST_BYTES ||
+        !file_copy(path, image, &(struct error){0}))
         return false;
     mirroring->bytes += size;
     chmod(image, status->st_mode & 0777);

@@ -4,9 +4,9 @@
 
 #include "base/error.h"
 
-/* Makes, below `top`, a folder with the path of `home`, which is absolute, and returns it; NULL on an error. It has
- * copies of what is in `home`, nearest first, up to 2,000 files and 32 MiB, and links to the rest. The folders above
- * it have links to all that is in theirs. */
+/* Makes, below `top`, a folder with the path of `home`, which is absolute, and returns it; NULL on an error.
+ * It has copies of what is in `home`, nearest first, up to 2,000 files and 32 MiB, and links to the rest. The
+ * folders above it have links to all that is in theirs. */
 const char *mirror_make(struct arena *arena, const char *home, const char *top, struct error *error);
 
 #endif

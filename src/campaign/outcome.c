@@ -9,15 +9,17 @@
 
 static json_t *describe_rounds(const struct course *course)
 {
-    static const char *const builds[] = {[LABELS_FRONTIER] = "frontier", [LABELS_ALL] = "all", [LABELS_NONE] = "plain"};
+    static const char *const builds[] = {
+        [LABELS_FRONTIER] = "frontier", [LABELS_ALL] = "all", [LABELS_NONE] = "plain"};
     json_t *rounds = json_array();
     LIST_EACH (round, course->rounds)
         json_array_append_new(
-            rounds, json_pack("{ss sI so so sI sI sI sI}", "build", builds[round->labels], "labels",
-                              (json_int_t)round->label_count, "start", json_of_ms_as_seconds(round->start_ms), "seconds",
-                              json_of_ms_as_seconds(round->end_ms - round->start_ms), "executions",
-                              (json_int_t)round->progress.executions, "edges", (json_int_t)round->progress.edges, "covered",
-                              (json_int_t)round->covered, "corpus", (json_int_t)round->corpus));
+            rounds,
+            json_pack("{ss sI so so sI sI sI sI}", "build", builds[round->labels], "labels",
+                      (json_int_t)round->label_count, "start", json_of_ms_as_seconds(round->start_ms),
+                      "seconds", json_of_ms_as_seconds(round->end_ms - round->start_ms), "executions",
+                      (json_int_t)round->progress.executions, "edges", (json_int_t)round->progress.edges,
+                      "covered", (json_int_t)round->covered, "corpus", (json_int_t)round->corpus));
     return rounds;
 }
 
@@ -38,18 +40,21 @@ static json_t *describe(const struct course *course, const struct coverage *cove
     LIST_EACH (round, course->rounds)
         executions += round->progress.executions;
     json_t *summary = json_pack(
-        "{si ss ss sI ss so so so so s{so so so} sI sI so}", "format", 1, "fuzzer", campaign->fuzzer->name, "strategy",
-        campaign->strategy->name, "jobs", (json_int_t)campaign->jobs, "ended_by", endings[course->ending], "seconds",
-        json_of_ms_as_seconds(course_now_ms(course)), "build_seconds", json_of_ms_as_seconds(course->builds.spent_ms),
-        "replay_seconds", json_of_ms_as_seconds(course->harvest.spent_ms), "first_input_seconds",
-        course->first_input_ms ? json_of_ms_as_seconds(course->first_input_ms) : json_null(), "cpu_seconds", "all",
-        json_of_ms_as_seconds(clock_cpu_ms()), "fuzzer", json_of_ms_as_seconds(course->fuzzer_cpu_ms), "search",
-        json_of_ms_as_seconds(counts.cpu_ms), "executions", (json_int_t)executions, "unchecked",
+        "{si ss ss sI ss so so so so s{so so so} sI sI so}", "format", 1, "fuzzer", campaign->fuzzer->name,
+        "strategy", campaign->strategy->name, "jobs", (json_int_t)campaign->jobs, "ended_by",
+        endings[course->ending], "seconds", json_of_ms_as_seconds(course_now_ms(course)), "build_seconds",
+        json_of_ms_as_seconds(course->builds.spent_ms), "replay_seconds",
+        json_of_ms_as_seconds(course->harvest.spent_ms), "first_input_seconds",
+        course->first_input_ms ? json_of_ms_as_seconds(course->first_input_ms) : json_null(), "cpu_seconds",
+        "all", json_of_ms_as_seconds(clock_cpu_ms()), "fuzzer", json_of_ms_as_seconds(course->fuzzer_cpu_ms),
+        "search", json_of_ms_as_seconds(counts.cpu_ms), "executions", (json_int_t)executions, "unchecked",
         (json_int_t)count_unchecked(course), "rounds", describe_rounds(course));
     if (campaign->strategy->searches)
-        json_object_set_new(summary, "search",
-                            engines_summary(&search->engines, course->start_ms, search->searched_ms, search->handed_back));
-    campaign_summary_add(course->arena, &course->folder, coverage, &course->harvest.checks.triage.bugs, summary);
+        json_object_set_new(
+            summary, "search",
+            engines_summary(&search->engines, course->start_ms, search->searched_ms, search->handed_back));
+    campaign_summary_add(course->arena, &course->folder, coverage, &course->harvest.checks.triage.bugs,
+                         summary);
     return summary;
 }
 
@@ -63,17 +68,19 @@ static void print(const struct course *course, const struct coverage *coverage, 
     }
     bug_text_print(arena, bugs, course->folder.name);
     if (bugs->unreproduced > 0)
-        printf("\n%zu of the crashes did not happen again: they are fixed, or need what an input that was not kept "
+        printf("\n%zu of the crashes did not happen again: they are fixed, or need what an input that was "
+               "not kept "
                "left in memory\n",
                bugs->unreproduced);
     if (count_unchecked(course) > 0)
-        printf("\n%zu inputs have not run under AddressSanitizer, and may hide bugs%s\n", count_unchecked(course),
+        printf("\n%zu inputs have not run under AddressSanitizer, and may hide bugs%s\n",
+               count_unchecked(course),
                course->builds.sanitized.has_failed || course->campaign->target.builds.count > 0
                    ? ""
                    : "; the same command goes on with them");
     int64_t useful_ms = course->fuzzer_cpu_ms + engines_counts(&course->search.engines).cpu_ms;
-    printf("\ntime:    %.0f s; the fuzzer%s had %s of the processor time\n", (double)course_now_ms(course) / 1000,
-           course->search.engines.jobs ? " and the search" : "",
+    printf("\ntime:    %.0f s; the fuzzer%s had %s of the processor time\n",
+           (double)course_now_ms(course) / 1000, course->search.engines.jobs ? " and the search" : "",
            table_share(arena, (size_t)useful_ms, (size_t)clock_cpu_ms()));
     campaign_summary_print(arena, &course->folder, summary);
 }
@@ -85,8 +92,8 @@ bool outcome_report(const struct course *course, struct error *error)
     if (course->harvest.has_coverage && !store_read(arena, course->folder.coverage, &coverage, error))
         return false;
     json_t *summary = describe(course, &coverage);
-    bool is_written =
-        campaign_summary_write(arena, &course->folder, &coverage, &course->harvest.checks.triage.bugs, summary, error);
+    bool is_written = campaign_summary_write(arena, &course->folder, &coverage,
+                                             &course->harvest.checks.triage.bugs, summary, error);
     if (is_written)
         print(course, &coverage, summary);
     json_decref(summary);
@@ -107,7 +114,8 @@ bool outcome_check(const struct course *course, struct error *error)
     error_set(error, EXIT_BELOW_THRESHOLD, "%s\nsee %s",
               count == 0 ? "the program crashed, though not again on any one input"
                          : string_format(course->arena, "%zu %s%s found", count,
-                                         bugs > 0 ? "distinct bug" : "arithmetic fault", count == 1 ? " was" : "s were"),
+                                         bugs > 0 ? "distinct bug" : "arithmetic fault",
+                                         count == 1 ? " was" : "s were"),
               path_join(course->arena, course->folder.name, "report/index.html"));
     return false;
 }

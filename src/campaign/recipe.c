@@ -80,23 +80,29 @@ static void add_settings(const struct workshop *workshop, const struct variant *
         set_variable(arena, environment, "FINECOV_ROOT", root_shared(arena, campaign->target.sources));
     bool is_searched = variant->role == ROLE_SEARCHED, is_frontier = variant->labels == LABELS_FRONTIER;
     set_variable(arena, environment, "FINECOV_MODE",
-                 variant->role == ROLE_MEASURED ? "measure" : is_searched ? "search" : "guide");
+                 variant->role == ROLE_MEASURED ? "measure"
+                 : is_searched                  ? "search"
+                                                : "guide");
     set_variable(arena, environment, "FINECOV_CRITERIA",
-                 campaign->criteria ? campaign->criteria
-                                    : setting_or("FINECOV_CRITERIA", is_searched ? CRITERIA_OF_SEARCH : CAMPAIGN_CRITERIA));
+                 campaign->criteria
+                     ? campaign->criteria
+                     : setting_or("FINECOV_CRITERIA", is_searched ? CRITERIA_OF_SEARCH : CAMPAIGN_CRITERIA));
     set_variable(arena, environment, "FINECOV_ONCE", setting_or("FINECOV_ONCE", "1"));
     set_variable(arena, environment, "FINECOV_FRONTIER", is_frontier ? workshop->folder->coverage : NULL);
     bool is_hurried = is_frontier && campaign->time_ms < HURRIED_MS;
     set_variable(arena, environment, SETTINGS_HURRY_VARIABLE, is_hurried ? "1" : NULL);
-    set_variable(arena, environment, "FINECOV_REACHED", setting_or("FINECOV_REACHED", is_hurried ? "1" : "0"));
+    set_variable(arena, environment, "FINECOV_REACHED",
+                 setting_or("FINECOV_REACHED", is_hurried ? "1" : "0"));
     set_variable(arena, environment, "FINECOV_LOG", variant->label_log);
 }
 
-bool recipe_choose(const struct workshop *workshop, const struct variant *variant, struct toolchain *toolchain,
-                   struct shims *shims, struct error *error)
+bool recipe_choose(const struct workshop *workshop, const struct variant *variant,
+                   struct toolchain *toolchain, struct shims *shims, struct error *error)
 {
     struct arena *arena = workshop->arena;
-    enum use use = variant->role == ROLE_FUZZED ? USE_FUZZING : variant->role == ROLE_COMPANION ? USE_COMPANION : USE_REPLAY;
+    enum use use = variant->role == ROLE_FUZZED      ? USE_FUZZING
+                   : variant->role == ROLE_COMPANION ? USE_COMPANION
+                                                     : USE_REPLAY;
     *toolchain = (struct toolchain){0};
     *shims = (struct shims){0};
     if (!folder_create(variant->folder, error) ||
@@ -111,7 +117,7 @@ bool recipe_choose(const struct workshop *workshop, const struct variant *varian
         strings_add(arena, &shims->last_flags, "-fno-sanitize=address,leak,thread,undefined");
     }
     if (variant->role == ROLE_SEARCHED || (variant->role == ROLE_SANITIZED && !workshop->campaign->trial))
-        STRINGS_ADD(arena, &shims->environment, "AFL_USE_ASAN", "AFL_USE_MSAN", "AFL_USE_UBSAN", "AFL_USE_LSAN",
-                    "AFL_USE_TSAN");
+        STRINGS_ADD(arena, &shims->environment, "AFL_USE_ASAN", "AFL_USE_MSAN", "AFL_USE_UBSAN",
+                    "AFL_USE_LSAN", "AFL_USE_TSAN");
     return true;
 }

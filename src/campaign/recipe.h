@@ -6,7 +6,7 @@
 #include "campaign/variant.h"
 
 /* The variant must have its paths. Creates its folder, and may put files there. */
-bool recipe_choose(const struct workshop *workshop, const struct variant *variant, struct toolchain *toolchain,
-                   struct shims *shims, struct error *error);
+bool recipe_choose(const struct workshop *workshop, const struct variant *variant,
+                   struct toolchain *toolchain, struct shims *shims, struct error *error);
 
 #endif

@@ -86,17 +86,19 @@ bool round_start(struct round *round, const struct builds *builds, size_t number
         .members = ARENA_ARRAY(arena, struct member, campaign->jobs),
         .collected.arena = arena};
     if (campaign->fuzzer->shared_folder)
-        round->sync = (struct sync){.folder = path_join(arena, round->fuzzing.folder, campaign->fuzzer->shared_folder),
-                                    .is_afl = !campaign->fuzzer->needs_harness};
+        round->sync =
+            (struct sync){.folder = path_join(arena, round->fuzzing.folder, campaign->fuzzer->shared_folder),
+                          .is_afl = !campaign->fuzzer->needs_harness};
     if (campaign->trial)
         round->next_random_seed = campaign->trial->random_seed + (uint32_t)(number - 1) * SEEDS_PER_ROUND;
     for (size_t i = 0; i < campaign->jobs; i++) {
         struct member *member = &round->members[i];
         bool has_labels = i < campaign->jobs - campaign->plain_jobs && builds->labelled.fuzzed.is_built;
         member->pair = has_labels ? &builds->labelled : &builds->plain;
-        member->instance = (struct instance){.is_first = i == 0,
-                                             .command = variant_command(workshop, &member->pair->fuzzed),
-                                             .companion = member->pair->companion.is_built ? member->pair->companion.program.path : NULL};
+        member->instance = (struct instance){
+            .is_first = i == 0,
+            .command = variant_command(workshop, &member->pair->fuzzed),
+            .companion = member->pair->companion.is_built ? member->pair->companion.program.path : NULL};
         name_member(round, member);
     }
     bool has_started = folder_create(round->fuzzing.folder, error) &&

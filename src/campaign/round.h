@@ -13,7 +13,7 @@ struct member {
     size_t failures, recent_failures;
     uint64_t earlier_executions; /* of its starts before this one */
     int64_t cpu_ms;
-    struct progress last;        /* of the start before this one */
+    struct progress last; /* of the start before this one */
 };
 
 struct round {
@@ -22,7 +22,7 @@ struct round {
     struct fuzzing fuzzing;
     struct member *members;
     struct map collected;
-    struct sync sync; /* for a fuzzer without inboxes */
+    struct sync sync;          /* for a fuzzer without inboxes */
     uint32_t next_random_seed; /* in a trial */
 };
 

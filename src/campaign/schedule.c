@@ -39,7 +39,8 @@ int64_t schedule_end_ms(const struct schedule *schedule)
     int64_t reserve_ms = earlier(2 * schedule->harvest_ms, schedule->total_ms / 20) +
                          earlier(schedule->backlog_ms, schedule->total_ms / 2);
     /* Even if the builds have taken all the time, the fuzzer gets a turn. */
-    int64_t least_ms = later(schedule->first_round_ms > schedule->total_ms ? schedule->total_ms / 10 : 0, LEAST_ROUND_MS);
+    int64_t least_ms =
+        later(schedule->first_round_ms > schedule->total_ms ? schedule->total_ms / 10 : 0, LEAST_ROUND_MS);
     return later(schedule->total_ms - reserve_ms, schedule->first_round_ms + least_ms);
 }
 

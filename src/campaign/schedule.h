@@ -44,7 +44,8 @@ int64_t schedule_next_harvest_ms(const struct schedule *schedule);
 /* When the fuzzers must stop, for the report to be ready in time. */
 int64_t schedule_end_ms(const struct schedule *schedule);
 
-/* Whether the first builds have left too little time for a round. The campaign then takes as long as it needs. */
+/* Whether the first builds have left too little time for a round. The campaign then takes as long as it
+ * needs. */
 bool schedule_is_overrun(const struct schedule *schedule);
 
 /* When the last replay must have ended. `builds_end_ms` is until when builds were waited for. */

@@ -8,14 +8,15 @@
 
 /* What a fuzzer has sorted stays sorted. Its crashes may need a sanitizer, or be fixed and make good seeds,
  * and to know its hangs again would take a timeout for each. */
-bool seeds_import(struct arena *arena, const struct campaign_folder *folder, string_list paths, string_list *fresh,
-                  struct error *error)
+bool seeds_import(struct arena *arena, const struct campaign_folder *folder, string_list paths,
+                  string_list *fresh, struct error *error)
 {
     LIST_EACH (path, paths) {
         const char *parent = path_name(path_folder(arena, *path));
         bool is_hang = string_equals(parent, "hangs");
         struct kept kept;
-        if (!campaign_folder_keep(arena, folder, is_hang ? FINDING_HANG : FINDING_INPUT, *path, false, &kept, error))
+        if (!campaign_folder_keep(arena, folder, is_hang ? FINDING_HANG : FINDING_INPUT, *path, false, &kept,
+                                  error))
             return false;
         if (kept.path && !is_hang)
             strings_add(arena, fresh, kept.path);
@@ -55,7 +56,8 @@ struct screening {
 
 static bool screen(struct arena *arena, struct screening *screening, const char *path, struct error *error)
 {
-    bool is_hurried = screening->hanging_ms > screening->most_hanging_ms && screening->quick_ms < screening->timeout_ms;
+    bool is_hurried =
+        screening->hanging_ms > screening->most_hanging_ms && screening->quick_ms < screening->timeout_ms;
     struct attempt attempt = {.subject = screening->subject,
                               .symbols = &(struct symbols){screening->folder->scratch, {.arena = arena}},
                               .timeout_ms = is_hurried ? screening->quick_ms : screening->timeout_ms};
@@ -66,7 +68,8 @@ static bool screen(struct arena *arena, struct screening *screening, const char 
     int64_t run_ms = clock_ms() - start_ms;
     if (!attempt.culprit && !attempt.has_timed_out) {
         screening->well_ms += run_ms;
-        screening->quick_ms = SLOWDOWN * run_ms > screening->quick_ms ? SLOWDOWN * run_ms : screening->quick_ms;
+        screening->quick_ms =
+            SLOWDOWN * run_ms > screening->quick_ms ? SLOWDOWN * run_ms : screening->quick_ms;
         return true;
     }
     enum finding finding = attempt.has_timed_out ? FINDING_HANG : FINDING_CRASH;
@@ -94,7 +97,8 @@ bool seeds_screen(const struct campaign_folder *folder, const struct subject *su
     }
     seeds_warn(screening.counts);
     if (screening.hurried > 0)
-        status_note("warning: seeds that seem to hang too, now in hangs/: %zu. They had %lld ms each; a longer --time "
+        status_note("warning: seeds that seem to hang too, now in hangs/: %zu. They had %lld ms each; a "
+                    "longer --time "
                     "gives more of them the whole --timeout",
                     screening.hurried, (long long)screening.quick_ms);
     return is_done;
@@ -122,7 +126,8 @@ const char *seeds_add_own(struct arena *arena, const struct campaign_folder *fol
 {
     static const char seed[] = SEEDS_OWN;
     const char *path = path_join(arena, folder->scratch, "seed");
-    status_note("there is no seed to start from, so the fuzzer gets one line of text; real inputs in -i do better");
+    status_note(
+        "there is no seed to start from, so the fuzzer gets one line of text; real inputs in -i do better");
     struct kept kept;
     return file_write(path, seed, sizeof seed - 1, error) &&
                    campaign_folder_keep(arena, folder, FINDING_INPUT, path, false, &kept, error)

@@ -9,8 +9,8 @@
 #define SEEDS_OWN "finecov\n"
 
 /* Copies the user's files into the folder, and adds the copies that are new to its corpus to `fresh`. */
-bool seeds_import(struct arena *arena, const struct campaign_folder *folder, string_list paths, string_list *fresh,
-                  struct error *error);
+bool seeds_import(struct arena *arena, const struct campaign_folder *folder, string_list paths,
+                  string_list *fresh, struct error *error);
 
 /* Moves an input of the corpus to crashes/ or hangs/. */
 bool seeds_set_aside(struct arena *arena, const struct campaign_folder *folder, const char *path,
@@ -19,9 +19,9 @@ bool seeds_set_aside(struct arena *arena, const struct campaign_folder *folder, 
 /* Warns of how many were set aside at the start, by finding. */
 void seeds_warn(const size_t counts[FINDING_COUNT]);
 
-/* Runs them, and sets aside those that crash or hang. It stops after a moment if all goes well, and else after a
- * small part of `total_ms`. Once hangs have had their time, a seed that is many times as slow as the others is
- * taken for one. */
+/* Runs them, and sets aside those that crash or hang. It stops after a moment if all goes well, and else
+ * after a small part of `total_ms`. Once hangs have had their time, a seed that is many times as slow as the
+ * others is taken for one. */
 bool seeds_screen(const struct campaign_folder *folder, const struct subject *subject, string_list paths,
                   int64_t timeout_ms, int64_t total_ms, struct error *error);
 

@@ -27,8 +27,7 @@ static uint64_t key_of(const struct campaign *campaign, const struct variant *va
         key = with(key, campaign->fuzzer->companion_glue);
     if (variant->labels != LABELS_NONE)
         key = with(with(key, campaign->criteria), settings_variable("FINECOV_PRUNE"));
-    if (variant->labels != LABELS_NONE && variant->role != ROLE_MEASURED &&
-        settings_variable("FINECOV_ONCE"))
+    if (variant->labels != LABELS_NONE && variant->role != ROLE_MEASURED && settings_variable("FINECOV_ONCE"))
         key = with(key, settings_variable("FINECOV_ONCE"));
     return variant->role == ROLE_SANITIZED ? with(key, campaign->sanitizers) : key;
 }

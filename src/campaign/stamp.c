@@ -59,8 +59,9 @@ uint64_t stamp_of_tools(const struct workshop *workshop, const struct shims *shi
 /* These differ from one terminal to the next, and no build reads them. */
 static bool is_of_terminal(const char *variable)
 {
-    static const char *const starts[] = {"_=",   "OLDPWD=", "PWD=",     "SHLVL=",   "TMPDIR=", "TERM",  "COLUMNS=", "LINES=",
-                                         "SSH_", "XDG_",    "DISPLAY=", "WINDOWID", "TMUX",    "DBUS_", "GNOME_",   "VSCODE_"};
+    static const char *const starts[] = {"_=",       "OLDPWD=", "PWD=",   "SHLVL=", "TMPDIR=",  "TERM",
+                                         "COLUMNS=", "LINES=",  "SSH_",   "XDG_",   "DISPLAY=", "WINDOWID",
+                                         "TMUX",     "DBUS_",   "GNOME_", "VSCODE_"};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (string_starts_with(variable, starts[i]))
             return true;
@@ -86,7 +87,8 @@ static const char *results_of_all_tools(const struct workshop *workshop, const s
 
 const char *stamp_results(const struct workshop *workshop, const struct variant *variant)
 {
-    return string_format(workshop->arena, "%s/%016" PRIx64, results_of_all_tools(workshop, variant), variant->tools);
+    return string_format(workshop->arena, "%s/%016" PRIx64, results_of_all_tools(workshop, variant),
+                         variant->tools);
 }
 
 const char *stamp_log(const struct workshop *workshop, const struct variant *variant)
@@ -109,7 +111,8 @@ bool stamp_holds(const struct workshop *workshop, struct variant *variant)
     return holds;
 }
 
-static void remove_unused_results(struct arena *arena, const struct workshop *workshop, const struct variant *variant)
+static void remove_unused_results(struct arena *arena, const struct workshop *workshop,
+                                  const struct variant *variant)
 {
     enum { CLOCK_ERROR_MS = 1000 };
     const char *ours = stamp_results(workshop, variant);
@@ -122,12 +125,14 @@ static void remove_unused_results(struct arena *arena, const struct workshop *wo
             folder_remove(*path);
 }
 
-/* The tree's digest stands for the files of its copy. What the build has made and removed again does not count. */
+/* The tree's digest stands for the files of its copy. What the build has made and removed again does not
+ * count. */
 static void add_read(struct text *lines, const struct workshop *workshop, const struct variant *variant)
 {
     struct arena *arena = lines->arena;
     struct map seen = {.arena = arena};
-    fingerprint_list read = fingerprints_parse(arena, file_read_or_empty(arena, stamp_log(workshop, variant)));
+    fingerprint_list read =
+        fingerprints_parse(arena, file_read_or_empty(arena, stamp_log(workshop, variant)));
     LIST_EACH (each, read) {
         if (!map_add(&seen, each->path))
             continue;

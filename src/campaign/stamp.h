@@ -5,13 +5,15 @@
 #include "campaign/shims.h"
 #include "campaign/variant.h"
 
-/* A hash of the compilers, finecov among them, with their flags and variables, and the files that those name. */
+/* A hash of the compilers, finecov among them, with their flags and variables, and the files that those name.
+ */
 uint64_t stamp_of_tools(const struct workshop *workshop, const struct shims *shims);
 
 /* That with all else that is known before the build: its command, and a project's tree and environment. */
 uint64_t stamp_of_recipe(const struct workshop *workshop, uint64_t tools);
 
-/* Whether the variant was built by its `recipe`, and no file that it read or made has changed. Sets its digest. */
+/* Whether the variant was built by its `recipe`, and no file that it read or made has changed. Sets its
+ * digest. */
 bool stamp_holds(const struct workshop *workshop, struct variant *variant);
 
 /* After a build. Sets its digest, and removes the compilers' results that it has not used. */

@@ -64,8 +64,8 @@ void status_note_bug(const char *words, const struct bug *bug)
 {
     struct arena *arena = arena_new();
     status_clear();
-    print_plain(string_format(arena, "%s: %s (%s, %s)", words, bug_headline(arena, bug), severity_name(bug->severity),
-                              bug_folder(arena, bug)),
+    print_plain(string_format(arena, "%s: %s (%s, %s)", words, bug_headline(arena, bug),
+                              severity_name(bug->severity), bug_folder(arena, bug)),
                 stderr);
     fputc('\n', stderr);
     arena_free(arena);

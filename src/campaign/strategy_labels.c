@@ -10,7 +10,8 @@ static bool prepare(struct course *course)
     /* Seeds that hang could take all the time. */
     int64_t half_ms = course->campaign->time_ms / 2;
     return harvest_measure_seeds(&course->harvest, course->fresh_seeds,
-                                 clock_ms() + (half_ms > LEAST_ROUND_MS ? half_ms : LEAST_ROUND_MS), course->error);
+                                 clock_ms() + (half_ms > LEAST_ROUND_MS ? half_ms : LEAST_ROUND_MS),
+                                 course->error);
 }
 
 static bool start_plain(struct course *course)
@@ -19,8 +20,8 @@ static bool start_plain(struct course *course)
     int64_t start_ms = course_now_ms(course);
     if (!builds_make_plain(builds, course->error))
         return false;
-    int64_t build_ms =
-        course_now_ms(course) - start_ms + builds->plain.fuzzed.shelved_ms + builds->plain.companion.shelved_ms;
+    int64_t build_ms = course_now_ms(course) - start_ms + builds->plain.fuzzed.shelved_ms +
+                       builds->plain.companion.shelved_ms;
     schedule_start_round(&course->schedule, course_now_ms(course), build_ms, true);
     return true;
 }
@@ -52,7 +53,8 @@ static bool start_frontier(struct course *course)
         return start_plain(course);
     int64_t start_ms = course_now_ms(course);
     if (!builds_make_labelled(builds, course->harvest.feasible, course->error)) {
-        if (course->account || interrupt_is_pending() || !campaign_folder_check_room(&course->folder, course->error))
+        if (course->account || interrupt_is_pending() ||
+            !campaign_folder_check_room(&course->folder, course->error))
             return false;
         status_warn(course->error,
                     string_format(course->arena, "the campaign goes on with the %s build",
@@ -64,8 +66,9 @@ static bool start_frontier(struct course *course)
 
 static bool attend(struct course *course, bool *wants_round)
 {
-    *wants_round = course->has_new_sample &&
-                   schedule_wants_rebuild(&course->schedule, course->builds.spent_ms + course->harvest.spent_ms);
+    *wants_round =
+        course->has_new_sample &&
+        schedule_wants_rebuild(&course->schedule, course->builds.spent_ms + course->harvest.spent_ms);
     return true;
 }
 
@@ -77,6 +80,7 @@ static const char *describe(struct arena *arena, const struct course *course)
                                             : "plain";
 }
 
-const struct strategy strategy_frontier = {"frontier", LABELS_FRONTIER, false, prepare, start_frontier, attend, describe};
+const struct strategy strategy_frontier = {"frontier",     LABELS_FRONTIER, false,   prepare,
+                                           start_frontier, attend,          describe};
 const struct strategy strategy_all = {"all", LABELS_ALL, false, prepare, start_all, attend, describe};
 const struct strategy strategy_plain = {"plain", LABELS_NONE, false, prepare, start_plain, attend, describe};

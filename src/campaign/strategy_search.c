@@ -1,5 +1,5 @@
-/* The fuzzer runs a build without labels, and takes turns with the search. It starts on the first build, and the
- * others are made beside it. */
+/* The fuzzer runs a build without labels, and takes turns with the search. It starts on the first build, and
+ * the others are made beside it. */
 #include "campaign/course.h"
 #include "campaign/status.h"
 
@@ -67,8 +67,8 @@ static bool start_search(struct course *course)
                                 .count = campaign->jobs,
                                 .hand_back = hand_back,
                                 .context = course};
-    bool has_started = round_collect(&course->round, course->error) && engines_start(engines, course->error) &&
-                       engines_feed(engines, false, course->error);
+    bool has_started = round_collect(&course->round, course->error) &&
+                       engines_start(engines, course->error) && engines_feed(engines, false, course->error);
     engines->finder = SEARCH_FUZZER;
     course->search.turn_start_ms = clock_ms();
     return has_started;
@@ -106,7 +106,8 @@ static bool attend_search(struct course *course)
     if (clock_ms() >= search->next_turn_ms &&
         (course->is_round_running || loading_ms > LONGEST_LOADING_MS || loading_ms > left_ms(course)))
         start_turn(course);
-    return engines_attend(&search->engines, course->harvest.deadline_ms ? course->harvest.deadline_ms : INT64_MAX,
+    return engines_attend(&search->engines,
+                          course->harvest.deadline_ms ? course->harvest.deadline_ms : INT64_MAX,
                           course->error);
 }
 
@@ -117,7 +118,8 @@ static bool attend(struct course *course, bool *wants_round)
         return false;
     if (!course->builds.searched.is_built || search->has_failed || attend_search(course))
         return true;
-    if (course->account || interrupt_is_pending() || !campaign_folder_check_room(&course->folder, course->error))
+    if (course->account || interrupt_is_pending() ||
+        !campaign_folder_check_room(&course->folder, course->error))
         return false;
     status_warn(course->error, "the fuzzer goes on without the search");
     engines_stop(&search->engines);
@@ -134,4 +136,5 @@ static const char *describe(struct arena *arena, const struct course *course)
                                             : "no search";
 }
 
-const struct strategy strategy_search = {"search", LABELS_NONE, true, prepare, prepare_round, attend, describe};
+const struct strategy strategy_search = {"search",      LABELS_NONE, true,    prepare,
+                                         prepare_round, attend,      describe};

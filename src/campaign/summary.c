@@ -6,13 +6,14 @@
 #include "report/html.h"
 #include "report/summary.h"
 
-void campaign_summary_add(struct arena *arena, const struct campaign_folder *folder, const struct coverage *coverage,
-                          const struct bugs *bugs, json_t *summary)
+void campaign_summary_add(struct arena *arena, const struct campaign_folder *folder,
+                          const struct coverage *coverage, const struct bugs *bugs, json_t *summary)
 {
     for (enum finding finding = 0; finding < FINDING_COUNT; finding++) {
         string_list paths = {0};
         folder_list(arena, folder->findings[finding], &paths, &(struct error){0});
-        json_object_set_new(summary, path_name(folder->findings[finding]), json_integer((json_int_t)paths.count));
+        json_object_set_new(summary, path_name(folder->findings[finding]),
+                            json_integer((json_int_t)paths.count));
     }
     struct text criteria = {.arena = arena};
     summary_add_json(&criteria, coverage);

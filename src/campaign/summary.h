@@ -8,8 +8,8 @@
 #include "crashes/bug.h"
 
 /* Adds the numbers of inputs, the labels and the bugs to the object. */
-void campaign_summary_add(struct arena *arena, const struct campaign_folder *folder, const struct coverage *coverage,
-                          const struct bugs *bugs, json_t *summary);
+void campaign_summary_add(struct arena *arena, const struct campaign_folder *folder,
+                          const struct coverage *coverage, const struct bugs *bugs, json_t *summary);
 
 /* Writes summary.json and the pages. */
 bool campaign_summary_write(struct arena *arena, const struct campaign_folder *folder,

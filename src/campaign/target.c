@@ -5,13 +5,16 @@
 
 const char *target_name(const struct target *target)
 {
-    return target->tree ? target->program : target->builds.count > 0 ? target->builds.items[0] : target->sources.items[0];
+    return target->tree               ? target->program
+           : target->builds.count > 0 ? target->builds.items[0]
+                                      : target->sources.items[0];
 }
 
 static void add_option(struct arena *arena, const char *option, string_list words, string_list *settings)
 {
     if (words.count > 0)
-        STRINGS_ADD(arena, settings, option, words_quote(arena, words_join(arena, words, " "), QUOTING_SHELL));
+        STRINGS_ADD(arena, settings, option,
+                    words_quote(arena, words_join(arena, words, " "), QUOTING_SHELL));
 }
 
 const char *target_settings(struct arena *arena, const struct target *target)

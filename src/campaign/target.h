@@ -1,4 +1,5 @@
-/* What a campaign fuzzes: C files that we compile, a project with a build of its own, or builds that the user has. */
+/* What a campaign fuzzes: C files that we compile, a project with a build of its own, or builds that the user
+ * has. */
 #ifndef FINECOV_CAMPAIGN_TARGET_H
 #define FINECOV_CAMPAIGN_TARGET_H
 
@@ -13,14 +14,15 @@ struct target {
     const char *program;           /* the project's, relative to its folder */
     string_list builds;            /* the user's own, as they were named */
     const char *given[ROLE_COUNT]; /* the same, absolute; NULL for those that are missing */
-    const char *home;              /* without a tree: the folder that the program's relative paths start from */
+    const char *home; /* without a tree: the folder that the program's relative paths start from */
     string_list arguments, environment;
 };
 
 /* For the heading of a report. */
 const char *target_name(const struct target *target);
 
-/* The options that decide whether an input shows a bug, as they would be typed. The names of the sources do not. */
+/* The options that decide whether an input shows a bug, as they would be typed. The names of the sources do
+ * not. */
 const char *target_settings(struct arena *arena, const struct target *target);
 
 #endif

@@ -152,16 +152,19 @@ static bool is_incidental(const FTSENT *entry)
     static const char *const extensions[] = {".log", ".swp", NULL};
     return entry->fts_info == FTS_F &&
            (is_among(path_extension(entry->fts_name), extensions) || string_ends_with(entry->fts_name, "~") ||
-            file_is_same(entry->fts_path, "/proc/self/fd/1") || file_is_same(entry->fts_path, "/proc/self/fd/2"));
+            file_is_same(entry->fts_path, "/proc/self/fd/1") ||
+            file_is_same(entry->fts_path, "/proc/self/fd/2"));
 }
 
 uint64_t tree_digest(const char *tree)
 {
     struct copying copying = {.arena = arena_new()};
     uint64_t digest = hash_string(tree);
-    FTS *walk = fts_open((char *[]){arena_string(copying.arena, tree), NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    FTS *walk =
+        fts_open((char *[]){arena_string(copying.arena, tree), NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
     for (FTSENT *entry = walk ? fts_read(walk) : NULL; entry; entry = fts_read(walk)) {
-        if (entry->fts_level == 0 || entry->fts_info == FTS_DP || entry->fts_info == FTS_NS || is_incidental(entry))
+        if (entry->fts_level == 0 || entry->fts_info == FTS_DP || entry->fts_info == FTS_NS ||
+            is_incidental(entry))
             continue;
         const struct stat *status = entry->fts_statp;
         if (is_left_out(&copying, entry->fts_path, status)) {

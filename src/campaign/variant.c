@@ -287,12 +287,17 @@ struct subject variant_as_subject(const struct workshop *workshop, const struct 
                               .program = variant->program,
                               .root = target->tree ? own : target->home,
                               .own = variant->given || campaign->trial ? NULL : own,
-                              .home = !target->tree ? target->home : campaign->trial ? own : NULL,
+                              .home = !target->tree     ? target->home
+                                      : campaign->trial ? own
+                                                        : NULL,
                               .digest = variant->digest ? variant->digest : variant->program.build};
     strings_add_all(arena, &subject.detects, variant->sanitizers);
     bool is_plain = variant->role == ROLE_FUZZED && variant->labels == LABELS_NONE;
     if (variant->role != ROLE_SANITIZED)
-        strings_add(arena, &subject.detects, is_plain ? "plain" : variant->role == ROLE_SEARCHED ? "search" : "labels");
+        strings_add(arena, &subject.detects,
+                    is_plain                         ? "plain"
+                    : variant->role == ROLE_SEARCHED ? "search"
+                                                     : "labels");
     if (is_plain && campaign->fuzzer->describe_replay) {
         struct fuzzing fuzzing = {.options = campaign->fuzzer_options, .timeout_ms = campaign->timeout_ms};
         campaign->fuzzer->describe_replay(arena, &fuzzing, &subject);

@@ -11,9 +11,9 @@ struct workshop {
     struct arena *arena;
     const struct campaign *campaign;
     const struct campaign_folder *folder;
-    const char *snapshot;   /* of a project, from which each build is copied; NULL until one needs it */
-    uint64_t tree_digest;   /* of that project */
-    const char *run_folder; /* for any other program */
+    const char *snapshot;        /* of a project, from which each build is copied; NULL until one needs it */
+    uint64_t tree_digest;        /* of that project */
+    const char *run_folder;      /* for any other program */
     bool knows_kind, is_harness; /* from the first build */
 };
 
@@ -30,9 +30,9 @@ struct variant {
     const char *label_log;  /* FINECOV_LOG */
     struct program program; /* how to run it on one input, once it is built */
     bool is_tried, is_built, has_failed;
-    pid_t keeper;                /* while it is being built */
-    int64_t start_ms, build_ms;  /* 0 unless it is built in this run */
-    int64_t shelved_ms;          /* what it took to build, if that was done ahead of a trial */
+    pid_t keeper;                   /* while it is being built */
+    int64_t start_ms, build_ms;     /* 0 unless it is built in this run */
+    int64_t shelved_ms;             /* what it took to build, if that was done ahead of a trial */
     uint64_t tools, recipe, digest; /* as stamp.h has them; 0 for a build that is not kept for a later run */
 };
 

@@ -104,10 +104,18 @@ bool compiler_choose(struct arena *arena, string_list arguments, struct compiler
 
 bool compiler_reads_variable(const char *variable)
 {
-    static const char *const starts[] = {"AFL_",          "HFUZZ_",          "SYMCC_",
-                                         "FINECOV_",      "CCC_",            "CPATH=",
-                                         "LIBRARY_PATH=", "C_INCLUDE_PATH=", "CPLUS_INCLUDE_PATH=",
-                                         "LD_RUN_PATH=",  "COMPILER_PATH=",  "SOURCE_DATE_EPOCH="};
+    static const char *const starts[] = {"AFL_",
+                                         "HFUZZ_",
+                                         "SYMCC_",
+                                         "FINECOV_",
+                                         "CCC_",
+                                         "CPATH=",
+                                         "LIBRARY_PATH=",
+                                         "C_INCLUDE_PATH=",
+                                         "CPLUS_INCLUDE_PATH=",
+                                         "LD_RUN_PATH=",
+                                         "COMPILER_PATH=",
+                                         "SOURCE_DATE_EPOCH="};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (string_starts_with(variable, starts[i]))
             return true;

@@ -63,7 +63,8 @@ const char *dependencies_rule_file(struct arena *arena, const struct call *call)
 }
 
 /* gcc lists them in the call's own rule file if it has one. */
-static bool read_headers(struct arena *arena, const struct call *call, const char *folder, string_list *headers)
+static bool read_headers(struct arena *arena, const struct call *call, const char *folder,
+                         string_list *headers)
 {
     const char *of_clang = path_join(arena, folder, "headers"), *of_gcc = path_join(arena, folder, "rules");
     if (!file_exists(of_gcc))

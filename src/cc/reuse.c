@@ -34,7 +34,7 @@ bool reuse_applies(struct arena *arena, const struct compiler *compiler)
 /* Whether it reads or writes files that we would not know of. */
 static bool has_other_files(const struct argument *argument)
 {
-    static const char *const marks[] = {"-Wp,-M",      "-Wa,",          "-Map",       "-save-temps",
+    static const char *const marks[] = {"-Wp,-M",    "-Wa,",          "-Map",       "-save-temps",
                                         "-coverage", "-gsplit-dwarf", "-fprofile-", "-pch"};
     for (size_t i = 0; i < COUNT_OF(marks) && argument->input == INPUT_NONE; i++)
         if (strstr(argument->word, marks[i]))
@@ -58,7 +58,8 @@ static bool can_be_kept(const struct reuse *reuse)
     LIST_EACH (output, reuse->outputs)
         if (string_equals(*output, "-") || string_starts_with(*output, "/dev/"))
             return false;
-    return reuse->outputs.count > 0 && (inputs == 1 || (call->links && !call_has_role(call, FLAG_DEPENDENCY)));
+    return reuse->outputs.count > 0 &&
+           (inputs == 1 || (call->links && !call_has_role(call, FLAG_DEPENDENCY)));
 }
 
 static void note_read(struct reuse *reuse, string_list paths)
@@ -159,7 +160,8 @@ static bool compile(struct reuse *reuse, string_list arguments, int *status, str
 
 static bool add_to_log(const char *variable, const char *lines, struct error *error)
 {
-    return !settings_variable(variable) || !lines[0] || file_append(settings_variable(variable), lines, error);
+    return !settings_variable(variable) || !lines[0] ||
+           file_append(settings_variable(variable), lines, error);
 }
 
 bool reuse_run(struct arena *arena, const struct compiler *compiler, string_list arguments, int *status,
@@ -180,7 +182,8 @@ bool reuse_run(struct arena *arena, const struct compiler *compiler, string_list
     *status = 0;
     if (!(is_keepable && restore(&reuse)) && !compile(&reuse, arguments, status, error))
         return false;
-    outcome_print(&(struct outcome){.output = part_of(&reuse, "output"), .errors = part_of(&reuse, "errors")});
+    outcome_print(
+        &(struct outcome){.output = part_of(&reuse, "output"), .errors = part_of(&reuse, "errors")});
     bool is_logged = add_to_log("FINECOV_LOG", file_read_or_empty(arena, part_of(&reuse, "labels")), error) &&
                      add_to_log(REUSE_LOG_VARIABLE, text_string(&reuse.read), error);
     if (!file_exists(part_of(&reuse, "kept")))

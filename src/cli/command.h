@@ -11,7 +11,7 @@
     ROW(INPUTS, "-i", "--inputs", "PATH", "a folder of inputs, or one input; may be repeated")               \
     ROW(OUTPUT, "-o", "--output", "PATH", "where the result goes")                                           \
     ROW(CRITERIA, NULL, "--criteria", "LIST",                                                                \
-        "which labels (default: FINECOV_CRITERIA, or mcc,wm; fuzz has defaults of its own)")               \
+        "which labels (default: FINECOV_CRITERIA, or mcc,wm; fuzz has defaults of its own)")                 \
     ROW(MODE, NULL, "--mode", "MODE", "guide, measure or search (default: FINECOV_MODE, or guide)")          \
     ROW(TIME, NULL, "--time", "TIME", "how long, with any builds, such as 90s, 10m or 2h (default: 10m)")    \
     ROW(TIMEOUT, NULL, "--timeout", "TIME", "the limit for one input, such as 500ms or 5s (default: 1s)")    \
@@ -19,13 +19,13 @@
         "how many run at once (default: one fuzzer or search; replays and trials on all cores)")             \
     ROW(FRESH, NULL, "--fresh", NULL, "forget the inputs that the coverage file has")                        \
     ROW(FUZZER, NULL, "--fuzzer", "NAME", "afl (the default), libfuzzer, honggfuzz or symcc")                \
-    ROW(STRATEGY, NULL, "--strategy", "NAME", "search (the default), frontier, all or plain")      \
+    ROW(STRATEGY, NULL, "--strategy", "NAME", "search (the default), frontier, all or plain")                \
     ROW(ROUND, NULL, "--round", "TIME", "rebuild the frontier this often (default: as the builds allow)")    \
     ROW(PLAIN_JOBS, NULL, "--plain-jobs", "N",                                                               \
         "how many of the jobs have no labels (default: half, rounded down)")                                 \
     ROW(SOURCE, NULL, "--source", "DIR", "the project's folder, which is only read (default: this one)")     \
     ROW(BUILD, NULL, "--build", "COMMAND", "a shell command that builds a copy of it")                       \
-    ROW(RUN, NULL, "--run", "COMMAND", "the program and its arguments, with @@ for the input's file") \
+    ROW(RUN, NULL, "--run", "COMMAND", "the program and its arguments, with @@ for the input's file")        \
     ROW(SANITIZE, NULL, "--sanitize", "LIST", "sanitizers beside address: undefined, integer, leak, memory") \
     ROW(DICTIONARY, "-x", "--dict", "PATH", "a dictionary of tokens; may be repeated")                       \
     ROW(SYNC, NULL, "--sync", "FOLDER",                                                                      \
@@ -33,7 +33,8 @@
     ROW(FUZZER_ARGUMENTS, NULL, "--fuzzer-args", "WORDS", "options of the fuzzer's own")                     \
     ROW(NO_CMPLOG, NULL, "--no-cmplog", NULL, "run AFL++ without CmpLog")                                    \
     ROW(FAIL_ON_CRASH, NULL, "--fail-on-crash", NULL, "exit with 3 if a bug is found")                       \
-    ROW(FAIL_ON_ARITHMETIC, NULL, "--fail-on-arithmetic", NULL, "exit with 3 if UBSan confirms an arithmetic fault") \
+    ROW(FAIL_ON_ARITHMETIC, NULL, "--fail-on-arithmetic", NULL,                                              \
+        "exit with 3 if UBSan confirms an arithmetic fault")                                                 \
     ROW(ARGUMENTS, NULL, "--args", "WORDS",                                                                  \
         "the program's arguments; @@ is the input's file (default: stdin)")                                  \
     ROW(NO_PRUNE, NULL, "--no-prune", NULL, "keep infeasible labels, as FINECOV_PRUNE=0 does")               \

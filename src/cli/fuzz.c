@@ -25,8 +25,10 @@ static bool read_strategy(const char *const *values, const struct strategy **str
         *strategy = *each;
         if (string_equals(name, (*each)->name))
             return !(*each)->searches || !values[OPTION_PLAIN_JOBS] ||
-                   FAIL_USAGE(error, "beside the search, no job has labels\nremove --plain-jobs, or use the strategy "
-                                     "frontier or all");
+                   FAIL_USAGE(
+                       error,
+                       "beside the search, no job has labels\nremove --plain-jobs, or use the strategy "
+                       "frontier or all");
     }
     return FAIL_USAGE(error, "unknown strategy '%s'\nchoose search, frontier, all or plain", name);
 }
@@ -120,7 +122,7 @@ bool fuzz_read(struct arena *arena, const struct invocation *invocation, struct 
                                   .folder = path_without_last_slashes(arena, values[OPTION_OUTPUT]),
                                   .is_timeout_chosen = values[OPTION_TIMEOUT] != NULL,
                                   .fails_on_crash = values[OPTION_FAIL_ON_CRASH] != NULL,
- .fails_on_arithmetic = values[OPTION_FAIL_ON_ARITHMETIC] != NULL};
+                                  .fails_on_arithmetic = values[OPTION_FAIL_ON_ARITHMETIC] != NULL};
     LIST_EACH (words, invocation->every[OPTION_FUZZER_ARGUMENTS])
         words_split(arena, *words, QUOTING_SHELL, &campaign->fuzzer_options);
     if (!target_read(arena, invocation, &campaign->target, error) ||
@@ -135,8 +137,8 @@ bool fuzz_read(struct arena *arena, const struct invocation *invocation, struct 
         !read_dictionaries(arena, invocation->every[OPTION_DICTIONARY], campaign, error) ||
         !check_setup(arena, campaign, error))
         return false;
-    campaign->wants_companion =
-        campaign->target.builds.count == 0 && campaign->fuzzer->companion && (campaign->fuzzer->needs_companion || !values[OPTION_NO_CMPLOG]);
+    campaign->wants_companion = campaign->target.builds.count == 0 && campaign->fuzzer->companion &&
+                                (campaign->fuzzer->needs_companion || !values[OPTION_NO_CMPLOG]);
     return true;
 }
 
@@ -154,11 +156,12 @@ const struct command command_fuzz = {
     .summary = "fuzz C files or a project, and report bugs and coverage",
     .synopsis = "[-i SEEDS] -o OUT [--time 10m] [OPTIONS] "
                 "(FILE.c... [-- CFLAGS] | [--source DIR] --build COMMAND --run COMMAND | BUILD...)",
-    .description = "Runs a fuzzer with finecov's search beside it, and checks each input that they keep under\n"
-                   "AddressSanitizer. The program has either main or LLVMFuzzerTestOneInput. A project is built in\n"
-                   "copies, with $CC and, for a harness, $LIB_FUZZING_ENGINE. Builds that you have made yourself can\n"
-                   "be named instead: a fuzzer's, a search build and one with AddressSanitizer. OUT/bugs gets an input\n"
-                   "and a script for each bug. After Ctrl-C or a kill, the same command goes on, with the same builds.",
+    .description =
+        "Runs a fuzzer with finecov's search beside it, and checks each input that they keep under\n"
+        "AddressSanitizer. The program has either main or LLVMFuzzerTestOneInput. A project is built in\n"
+        "copies, with $CC and, for a harness, $LIB_FUZZING_ENGINE. Builds that you have made yourself can\n"
+        "be named instead: a fuzzer's, a search build and one with AddressSanitizer. OUT/bugs gets an input\n"
+        "and a script for each bug. After Ctrl-C or a kill, the same command goes on, with the same builds.",
     .examples = "  finecov fuzz -o out --time 5m parser.c harness.c -- -Iinclude\n"
                 "  finecov fuzz -i seeds -o out -j 4 --build './configure && make' --run './tool -d @@'\n"
                 "  finecov fuzz -i seeds -o out --args '-d @@' ./tool.afl ./tool.search ./tool.asan",
@@ -166,7 +169,8 @@ const struct command command_fuzz = {
                OPTION_BIT(TIMEOUT) | OPTION_BIT(JOBS) | OPTION_BIT(FUZZER) | OPTION_BIT(STRATEGY) |
                OPTION_BIT(ROUND) | OPTION_BIT(PLAIN_JOBS) | OPTION_BIT(ARGUMENTS) | OPTION_BIT(SOURCE) |
                OPTION_BIT(BUILD) | OPTION_BIT(RUN) | OPTION_BIT(SANITIZE) | OPTION_BIT(DICTIONARY) |
-               OPTION_BIT(FUZZER_ARGUMENTS) | OPTION_BIT(NO_CMPLOG) | OPTION_BIT(FAIL_ON_CRASH) | OPTION_BIT(FAIL_ON_ARITHMETIC),
+               OPTION_BIT(FUZZER_ARGUMENTS) | OPTION_BIT(NO_CMPLOG) | OPTION_BIT(FAIL_ON_CRASH) |
+               OPTION_BIT(FAIL_ON_ARITHMETIC),
     .required_options = OPTION_BIT(OUTPUT),
     .run = run,
 };

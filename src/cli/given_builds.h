@@ -4,7 +4,8 @@
 
 #include "campaign/campaign.h"
 
-/* Gives each its role in the campaign's target, and chooses the fuzzer that fits. `values` are the options'. */
+/* Gives each its role in the campaign's target, and chooses the fuzzer that fits. `values` are the options'.
+ */
 bool given_builds_sort(struct arena *arena, const char *const *values, struct campaign *campaign,
                        struct error *error);
 

@@ -29,8 +29,10 @@ static bool read_files(struct arena *arena, const struct invocation *invocation,
         strings_add(arena, is_program(*operand) ? &target->builds : &target->sources, *operand);
     if (target->builds.count > 0 && target->sources.count + target->flags.count > 0)
         return command_check_files(target->sources, error) &&
-               FAIL_USAGE(error, "%s is a program, so nothing is compiled\ngive either builds or C files; a "
-                                 "program's arguments go in --args", target->builds.items[0]);
+               FAIL_USAGE(error,
+                          "%s is a program, so nothing is compiled\ngive either builds or C files; a "
+                          "program's arguments go in --args",
+                          target->builds.items[0]);
     return command_check_files(target->sources, error);
 }
 
@@ -77,7 +79,8 @@ static bool read_run(struct arena *arena, const char *command, struct target *ta
                 "--run has '%s', but no shell runs it\ngive just the program and its arguments; "
                 "without @@, the input is on stdin",
                 *word);
-        if (target->tree && (target->program || environment_is_assignment(*word)) && names_folder(*word, target->tree))
+        if (target->tree && (target->program || environment_is_assignment(*word)) &&
+            names_folder(*word, target->tree))
             return FAIL_USAGE(
                 error,
                 "--run names %s, and the program runs in a copy of that\nuse paths relative to --source",
@@ -130,17 +133,21 @@ static bool read_builds(struct arena *arena, const struct invocation *invocation
     const char *source = invocation->values[OPTION_SOURCE];
     *target = (struct target){.home = path_absolute(arena, source ? source : ".")};
     if (invocation->rest.count > 0 || invocation->values[OPTION_ARGUMENTS])
-        return FAIL_USAGE(error, "--args and flags after -- do not go with --run\nput the command for --run in quotes, "
-                                 "with all its words");
+        return FAIL_USAGE(
+            error, "--args and flags after -- do not go with --run\nput the command for --run in quotes, "
+                   "with all its words");
     if (!read_run(arena, invocation->values[OPTION_RUN], target, error))
         return false;
     const char *program = target->program ? target->program : "";
-    strings_add(arena, &target->builds, source && program[0] != '/' ? path_join(arena, source, program) : program);
+    strings_add(arena, &target->builds,
+                source && program[0] != '/' ? path_join(arena, source, program) : program);
     strings_add_all(arena, &target->builds, invocation->operands);
     LIST_EACH (build, target->builds)
         if (!is_program(*build))
-            return FAIL_USAGE(error, "--build is missing, and '%s' is no program that is built already\nwrite, for "
-                                     "example: --build make --run './prog @@'", *build);
+            return FAIL_USAGE(error,
+                              "--build is missing, and '%s' is no program that is built already\nwrite, for "
+                              "example: --build make --run './prog @@'",
+                              *build);
     return true;
 }
 
@@ -151,7 +158,8 @@ bool target_read(struct arena *arena, const struct invocation *invocation, struc
     if (!values[OPTION_SOURCE] && !values[OPTION_BUILD] && !values[OPTION_RUN])
         return read_files(arena, invocation, target, error);
     if (!values[OPTION_RUN])
-        return FAIL_USAGE(error, "--run is missing\nwrite, for example: --source . --build make --run './prog @@'");
+        return FAIL_USAGE(error,
+                          "--run is missing\nwrite, for example: --source . --build make --run './prog @@'");
     if (!values[OPTION_BUILD])
         return read_builds(arena, invocation, target, error);
     if (invocation->operands.count > 0 || invocation->rest.count > 0 || values[OPTION_ARGUMENTS])

@@ -16,9 +16,9 @@ struct program {
     const char *folder;      /* where it runs; NULL for ours */
     string_list environment; /* NAME=VALUE, added to ours */
     bool takes_file;
-    bool is_harness; /* its main is a driver for LLVMFuzzerTestOneInput */
+    bool is_harness;     /* its main is a driver for LLVMFuzzerTestOneInput */
     bool says_when_done; /* that driver tells whether it has run all its files */
-    uint64_t build;  /* a hash of its file and its arguments */
+    uint64_t build;      /* a hash of its file and its arguments */
 };
 
 /* Refuses a program that is missing, and, unless it is a test suite, a script that libtool left in its place.

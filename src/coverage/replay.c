@@ -94,7 +94,8 @@ static bool run(struct job *job)
     replay->is_partial = !is_done && interrupt_is_pending() && replay->keeps_partial && job->finished > 0 &&
                          coverage->labels.count > 0;
     bool is_late = replay->deadline_ms && job->finished < numbers.count;
-    is_done = replay->is_partial || (is_done && (coverage->labels.count > 0 || is_late || explain_silence(job)));
+    is_done =
+        replay->is_partial || (is_done && (coverage->labels.count > 0 || is_late || explain_silence(job)));
     job->pool.catalogue = NULL;
     return is_done;
 }

@@ -13,7 +13,7 @@ struct replay {
     int64_t timeout_ms;
     size_t jobs;
     int64_t deadline_ms; /* by clock_ms, or 0. Inputs that have not ended by then are left out */
-    bool keeps_partial; /* an interrupt is no failure if some inputs have run */
+    bool keeps_partial;  /* an interrupt is no failure if some inputs have run */
     /* If set, is shown each input that ends. */
     void (*observe)(void *context, const struct coverage *coverage, const struct runner *runner);
     void *context;

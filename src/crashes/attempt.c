@@ -15,7 +15,7 @@
 enum { MOST_MESSAGE_BYTES = 1 << 20 };
 
 /* With 2, a handler of the program's own cannot take the signal. */
-#define SIGNAL_OPTIONS                                                                                  \
+#define SIGNAL_OPTIONS                                                                               \
     "abort_on_error=1:handle_segv=2:handle_sigbus=2:handle_sigfpe=2:handle_abort=2:handle_sigill=2:" \
     "handle_sigtrap=1"
 
@@ -41,7 +41,8 @@ static string_list environment_of(struct arena *arena, const struct attempt *att
     for (size_t i = 0; i < COUNT_OF(sanitizer_options); i++) {
         const char *name = sanitizer_options[i][0], *ours = sanitizer_options[i][1], *theirs = getenv(name);
         if (!ours)
-            ours = detects(attempt, "leak") || detects(attempt, "libfuzzer") ? "detect_leaks=1" : "detect_leaks=0";
+            ours = detects(attempt, "leak") || detects(attempt, "libfuzzer") ? "detect_leaks=1"
+                                                                             : "detect_leaks=0";
         /* Else one harmless fault early on would hide every crash behind it. */
         if (detects(attempt, "search"))
             ours = string_format(arena, "%s:halt_on_error=1", ours);
@@ -67,8 +68,8 @@ string_list attempt_variables(struct arena *arena, const struct attempt *attempt
     return variables;
 }
 
-/* Reports go to files, since a program may close its standard error. libFuzzer's own are in two parts, which have
- * to stay together. Suppressions need the names of functions. */
+/* Reports go to files, since a program may close its standard error. libFuzzer's own are in two parts, which
+ * have to stay together. Suppressions need the names of functions. */
 static const char *reading_options(struct arena *arena, const struct attempt *attempt, const char *folder)
 {
     bool has_suppressions = false;
@@ -127,10 +128,12 @@ static fault_list read_faults(struct arena *arena, const struct attempt *attempt
     string_list files = {0};
     folder_list(arena, path_join(arena, folder, "reports"), &files, &(struct error){0});
     LIST_EACH (file, files) {
-        fault_list more = reports_parse(arena, logfile_end(arena, *file, MOST_MESSAGE_BYTES), attempt->symbols, root);
+        fault_list more =
+            reports_parse(arena, logfile_end(arena, *file, MOST_MESSAGE_BYTES), attempt->symbols, root);
         LIST_EACH (fault, more) {
             if (fault == &more.items[more.count - 1])
-                fault->report = string_format(arena, "%s%s", reports_last_words(arena, errors), fault->report);
+                fault->report =
+                    string_format(arena, "%s%s", reports_last_words(arena, errors), fault->report);
             LIST_PUSH(arena, faults, *fault);
         }
     }
@@ -177,7 +180,8 @@ bool attempt_run(struct arena *arena, struct attempt *attempt, const struct text
         .output = "/dev/null",
         .errors = path_join(arena, folder, "errors")};
     if (!attempt->is_only_timed)
-        strings_add(arena, &process.environment, string_format(arena, SEARCH_REPORT_VARIABLE "=%s/stop", folder));
+        strings_add(arena, &process.environment,
+                    string_format(arena, SEARCH_REPORT_VARIABLE "=%s/stop", folder));
     string_list words = program_with_input(arena, program->command, copy);
     LIST_EACH (word, words) {
         if (string_equals(*word, copy))

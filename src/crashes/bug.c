@@ -8,7 +8,8 @@
 
 const char *bug_class_name(enum bug_class class)
 {
-    static const char *const names[BUG_CLASS_COUNT] = {"crash", "silent", "labelled", "unconfirmed", "arithmetic"};
+    static const char *const names[BUG_CLASS_COUNT] = {"crash", "silent", "labelled", "unconfirmed",
+                                                       "arithmetic"};
     return names[class];
 }
 

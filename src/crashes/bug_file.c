@@ -27,28 +27,32 @@ static json_t *describe(struct arena *arena, const struct bug *bug)
     const char *folder = bug_folder(arena, bug);
     json_t *stacks = json_array();
     LIST_EACH (stack, bug->stacks)
-        json_array_append_new(stacks, json_pack("{so so}", "frames", json_of_texts(stack->frames), "input",
-                                                json_of_text(string_format(arena, "%s/stacks/%s", folder, stack->id))));
-    return json_pack(
-        "{so so ss ss ss so so so so so so so so so so so sI sb sI}", "id", json_of_text(bug->id), "aliases",
-        json_of_texts(bug->aliases), "status", bug->is_fixed ? "fixed" : "open", "class", bug_class_name(bug->class),
-        "severity", severity_name(bug->severity), "kind", json_of_text(bug->kind), "access", json_of_text(bug->access),
-        "access_size", unless_zero(bug->access_size), "function", json_of_text(bug->place.function), "file",
-        json_of_text(bug->place.file), "line", unless_zero((size_t)bug->place.line), "label", unless_empty(bug->label),
-        "label_text", unless_empty(bug->label_words), "stack", json_of_texts(bug->frames), "stacks", stacks, "input",
-        json_of_text(path_join(arena, folder, "input")), "size", (json_int_t)bug->size, "minimised", bug->is_minimised,
-        "earlier_inputs", (json_int_t)bug->earlier_count);
+        json_array_append_new(
+            stacks, json_pack("{so so}", "frames", json_of_texts(stack->frames), "input",
+                              json_of_text(string_format(arena, "%s/stacks/%s", folder, stack->id))));
+    return json_pack("{so so ss ss ss so so so so so so so so so so so sI sb sI}", "id",
+                     json_of_text(bug->id), "aliases", json_of_texts(bug->aliases), "status",
+                     bug->is_fixed ? "fixed" : "open", "class", bug_class_name(bug->class), "severity",
+                     severity_name(bug->severity), "kind", json_of_text(bug->kind), "access",
+                     json_of_text(bug->access), "access_size", unless_zero(bug->access_size), "function",
+                     json_of_text(bug->place.function), "file", json_of_text(bug->place.file), "line",
+                     unless_zero((size_t)bug->place.line), "label", unless_empty(bug->label), "label_text",
+                     unless_empty(bug->label_words), "stack", json_of_texts(bug->frames), "stacks", stacks,
+                     "input", json_of_text(path_join(arena, folder, "input")), "size", (json_int_t)bug->size,
+                     "minimised", bug->is_minimised, "earlier_inputs", (json_int_t)bug->earlier_count);
 }
 
 bool bug_file_write(const struct bugs *bugs, const struct bug *bug, struct error *error)
 {
     struct arena *arena = arena_new();
     json_t *record = describe(arena, bug);
-    json_object_update_new(record, json_pack("{ss so so so}", "identity", string_format(arena, "%016" PRIx64, bug->identity),
-                                             "needs", json_of_text(bug->needs), "settings", json_of_text(bug->settings),
-                                             "build", json_of_text(bug->build)));
-    bool is_written = file_write(bug_path(arena, bugs, bug, "report.txt"), bug->report, strlen(bug->report), error) &&
-                      json_save(bug_path(arena, bugs, bug, "bug.json"), record, error);
+    json_object_update_new(record, json_pack("{ss so so so}", "identity",
+                                             string_format(arena, "%016" PRIx64, bug->identity), "needs",
+                                             json_of_text(bug->needs), "settings",
+                                             json_of_text(bug->settings), "build", json_of_text(bug->build)));
+    bool is_written =
+        file_write(bug_path(arena, bugs, bug, "report.txt"), bug->report, strlen(bug->report), error) &&
+        json_save(bug_path(arena, bugs, bug, "bug.json"), record, error);
     json_decref(record);
     arena_free(arena);
     return is_written;
@@ -57,14 +61,15 @@ bool bug_file_write(const struct bugs *bugs, const struct bug *bug, struct error
 void bug_files_summarise(const struct bugs *bugs, json_t *summary)
 {
     struct arena *arena = arena_new();
-    json_object_update_new(summary, json_pack("{sI s[] s[] s[]}", "unreproduced", (json_int_t)bugs->unreproduced,
-                                              "bugs", "arithmetic", "fixed"));
+    json_object_update_new(summary, json_pack("{sI s[] s[] s[]}", "unreproduced",
+                                              (json_int_t)bugs->unreproduced, "bugs", "arithmetic", "fixed"));
     LIST_EACH (each, bugs->list) {
         const struct bug *bug = *each;
         json_t *entry = describe(arena, bug);
         const char *command = words_quote(arena, bug_path(arena, bugs, bug, "reproduce"), QUOTING_SHELL);
-        json_object_update_new(entry, json_pack("{sI sb so}", "inputs", (json_int_t)bug->input_count, "checked",
-                                                !bug->is_unchecked, "command", json_of_text(command)));
+        json_object_update_new(entry,
+                               json_pack("{sI sb so}", "inputs", (json_int_t)bug->input_count, "checked",
+                                         !bug->is_unchecked, "command", json_of_text(command)));
         const char *list = bug->is_fixed ? "fixed" : bug->class == BUG_ARITHMETIC ? "arithmetic" : "bugs";
         json_array_append_new(json_object_get(summary, list), entry);
     }
@@ -84,7 +89,7 @@ static bool says(const json_t *record, const char *key, const char *word)
 
 static void read_record(struct arena *arena, const json_t *record, struct bug *bug)
 {
-    for (enum bug_class class = 0; class < BUG_ARITHMETIC && bug->class != BUG_ARITHMETIC; class++)
+    for (enum bug_class class = 0; class < BUG_ARITHMETIC && bug->class != BUG_ARITHMETIC; class ++)
         bug->class = says(record, "class", bug_class_name(class)) ? class : bug->class;
     for (enum severity severity = 0; severity < SEVERITY_COUNT; severity++)
         bug->severity = says(record, "severity", severity_name(severity)) ? severity : bug->severity;
@@ -95,8 +100,8 @@ static void read_record(struct arena *arena, const json_t *record, struct bug *b
     bug->kind = json_text_in(arena, record, "kind");
     bug->access = json_text_in(arena, record, "access");
     bug->access_size = number_in(record, "access_size");
-    bug->place = (struct fault_place){json_text_in(arena, record, "function"), json_text_in(arena, record, "file"),
-                                      (long)number_in(record, "line")};
+    bug->place = (struct fault_place){json_text_in(arena, record, "function"),
+                                      json_text_in(arena, record, "file"), (long)number_in(record, "line")};
     bug->frames = json_texts_in(arena, record, "stack");
     bug->is_minimised = json_is_true(json_object_get(record, "minimised"));
     bug->label = json_text_in(arena, record, "label");
@@ -109,23 +114,25 @@ static void read_record(struct arena *arena, const json_t *record, struct bug *b
         const char *input = json_text_in(arena, json_array_get(stacks, i), "input");
         if (input)
             LIST_PUSH(arena, bug->stacks,
-                      (struct bug_stack){path_name(input), json_texts_in(arena, json_array_get(stacks, i), "frames")});
+                      (struct bug_stack){path_name(input),
+                                         json_texts_in(arena, json_array_get(stacks, i), "frames")});
     }
 }
 
 static void read_from_report(struct arena *arena, struct bug *bug)
 {
     const char *summary = strstr(bug->report, "SUMMARY: ");
-    const char *kind = summary ? reports_kind_in_summary(arena, arena_copy(arena, summary, strcspn(summary, "\n"))) : NULL;
+    const char *kind =
+        summary ? reports_kind_in_summary(arena, arena_copy(arena, summary, strcspn(summary, "\n"))) : NULL;
     bug->kind = bug->kind ? bug->kind : kind ? kind : "crash";
     bug->severity = fault_severity(&(struct fault){.kind = bug->kind});
-    bug->needs = bug->class == BUG_LABELLED                  ? "labels"
-                 : !kind                                     ? "plain"
-                 : string_equals(kind, "leak")               ? "leak"
-                 : strstr(summary, "MemorySanitizer")        ? "memory"
-                 : strstr(summary, "libFuzzer")              ? "libfuzzer"
+    bug->needs = bug->class == BUG_LABELLED                 ? "labels"
+                 : !kind                                    ? "plain"
+                 : string_equals(kind, "leak")              ? "leak"
+                 : strstr(summary, "MemorySanitizer")       ? "memory"
+                 : strstr(summary, "libFuzzer")             ? "libfuzzer"
                  : strstr(bug->report, ": runtime error: ") ? fault_sanitizer_of_undefined(kind)
-                                                             : "address";
+                                                            : "address";
 }
 
 static bool is_real_folder(const char *path)
@@ -144,7 +151,8 @@ static const json_t *entry_of(const json_t *summary, const char *id)
 }
 
 /* Folders from before there was a bug.json have their class and stack in the campaign's summary. */
-static struct bug *read_bug(struct arena *arena, const struct bugs *bugs, const char *folder, const json_t *summary)
+static struct bug *read_bug(struct arena *arena, const struct bugs *bugs, const char *folder,
+                            const json_t *summary)
 {
     struct bug *bug = ARENA_NEW(arena, struct bug);
     bug->id = path_name(folder);

@@ -11,12 +11,13 @@ struct finding_labels {
     string_list inputs;
 };
 
-/* 0 for a label that has nothing to do with the bug. Faults come before conditions, and a condition that holds
- * before one that does not. */
+/* 0 for a label that has nothing to do with the bug. Faults come before conditions, and a condition that
+ * holds before one that does not. */
 static long score_of(const struct bug *bug, const struct label_row *label)
 {
     long above = bug->place.line - (long)label->site->line;
-    bool is_memory = string_equals(label->criterion, "memory"), is_fault = string_equals(label->criterion, "fault");
+    bool is_memory = string_equals(label->criterion, "memory"),
+         is_fault = string_equals(label->criterion, "fault");
     if (!string_equals(label->site->function, bug->place.function) || label->always_holds ||
         (!is_memory && (above < 0 || above > MOST_LINES_ABOVE)))
         return 0;
@@ -40,8 +41,9 @@ static void choose(void *context, const struct coverage *coverage, const struct 
             continue;
         best = score_of(bug, label);
         bug->label = arena_string(finding->arena, label->id);
-        bug->label_words = best == 100 ? string_format(finding->arena, "%s: %s", label->site->expression, label->variant)
-                                       : arena_string(finding->arena, label->predicate);
+        bug->label_words =
+            best == 100 ? string_format(finding->arena, "%s: %s", label->site->expression, label->variant)
+                        : arena_string(finding->arena, label->predicate);
     }
 }
 
@@ -51,7 +53,8 @@ bool bug_labels_find(struct arena *arena, struct bugs *bugs, struct replay repla
     struct finding_labels finding = {.arena = arena};
     LIST_EACH (each, bugs->list) {
         struct bug *bug = *each;
-        if (!bug->label && bug->place.function && !bug->is_fixed && !bug->is_unchecked && bug->earlier_count == 0) {
+        if (!bug->label && bug->place.function && !bug->is_fixed && !bug->is_unchecked &&
+            bug->earlier_count == 0) {
             LIST_PUSH(scratch, finding.bugs, bug);
             strings_add(scratch, &finding.inputs, bug_path(scratch, bugs, bug, "input"));
         }

@@ -63,7 +63,8 @@ static bool find_body(struct reading *reading, const char *function, long line)
     return reading->body > 0;
 }
 
-/* Whether the condition in these parentheses is a name that the function has not used before, perhaps negated. */
+/* Whether the condition in these parentheses is a name that the function has not used before, perhaps
+ * negated. */
 static bool is_bare(const struct reading *reading, size_t opening)
 {
     size_t at = opening + 1 + is(reading, opening + 1, "!");
@@ -77,20 +78,24 @@ static bool is_bare(const struct reading *reading, size_t opening)
     return true;
 }
 
-/* The callee on the line, or else a macro there that is always fatal, as `assert(0)` is. 0 if there is none. */
+/* The callee on the line, or else a macro there that is always fatal, as `assert(0)` is. 0 if there is none.
+ */
 static size_t find_call(const struct reading *reading, long line, const char *callee)
 {
     size_t macro = 0;
-    for (size_t at = reading->body; at < reading->tokens.count && reading->tokens.items[at].line <= line; at++) {
+    for (size_t at = reading->body; at < reading->tokens.count && reading->tokens.items[at].line <= line;
+         at++) {
         if (reading->tokens.items[at].line < line || reading->tokens.items[at].kind != TOKEN_WORD ||
             !is(reading, at + 1, "(") || IS_AMONG(reading, at, "if", "while", "for", "switch", "sizeof"))
             continue;
-        if (callee ? is(reading, at, callee)
-                   : IS_AMONG(reading, at, "abort", "exit", "_exit", "_Exit", "raise", "kill", "__builtin_trap"))
+        if (callee
+                ? is(reading, at, callee)
+                : IS_AMONG(reading, at, "abort", "exit", "_exit", "_Exit", "raise", "kill", "__builtin_trap"))
             return at;
         size_t first = at + 2 + is(reading, at + 2, "!");
-        bool is_constant = IS_AMONG(reading, first, ")", "0", "false") ||
-                           (first < reading->tokens.count && reading->tokens.items[first].kind == TOKEN_QUOTED);
+        bool is_constant =
+            IS_AMONG(reading, first, ")", "0", "false") ||
+            (first < reading->tokens.count && reading->tokens.items[first].kind == TOKEN_QUOTED);
         macro = is_constant ? at : 0;
     }
     return macro;
@@ -102,7 +107,8 @@ static bool passes_a_test(const struct reading *reading, size_t call)
     size_t end = closing_of(reading, call + 1);
     for (size_t at = call + 2; at < end && !is(reading, at, ","); at++)
         if (IS_AMONG(reading, at, "<", "=") || (is(reading, at, ">") && !is(reading, at - 1, "-")) ||
-            (is(reading, at, "!") && !is_bare(reading, call + 1) && at + 1 < end && reading->tokens.items[at + 1].kind != TOKEN_QUOTED))
+            (is(reading, at, "!") && !is_bare(reading, call + 1) && at + 1 < end &&
+             reading->tokens.items[at + 1].kind != TOKEN_QUOTED))
             return true;
     return false;
 }
@@ -119,7 +125,8 @@ static bool is_tested(const struct reading *reading, size_t call)
             at = closing_of(reading, at + 1);
         } else if (is(reading, at, "else")) {
             is_statement_tested |= was_last_tested;
-        } else if (is(reading, at, "?") || (IS_AMONG(reading, at, "&", "|") && IS_AMONG(reading, at + 1, "&", "|"))) {
+        } else if (is(reading, at, "?") ||
+                   (IS_AMONG(reading, at, "&", "|") && IS_AMONG(reading, at + 1, "&", "|"))) {
             is_statement_tested = true;
         } else if (IS_AMONG(reading, at, "return", "goto") && (is_statement_tested || tested_depth > 0)) {
             return true;

@@ -9,8 +9,8 @@
 /* Whether a word of the name is such as "abort", "fatal" or "panic". */
 bool fatal_helper_by_name(const char *function);
 
-/* Whether, in this source, the function comes to the call on this line without a test of its own: none but of a
- * bare argument or global, as in `if (!ok)`. `callee` is NULL if the call is one of the C library. */
+/* Whether, in this source, the function comes to the call on this line without a test of its own: none but of
+ * a bare argument or global, as in `if (!ok)`. `callee` is NULL if the call is one of the C library. */
 bool fatal_helper_by_source(struct arena *arena, const char *source, const char *function, long line,
                             const char *callee);
 

@@ -23,8 +23,8 @@ static bool has_any(const char *string, const char *const *parts)
 const char *fault_family(const char *kind)
 {
     return HAS_ANY(kind, "use-after-", "freed") ? "freed"
-           : HAS_ANY(kind, "buffer-overflow", "buffer-underflow", "SEGV", "BUS", "unknown-crash", "negative-size-param",
-                     "past the end", "before the start")
+           : HAS_ANY(kind, "buffer-overflow", "buffer-underflow", "SEGV", "BUS", "unknown-crash",
+                     "negative-size-param", "past the end", "before the start")
                ? "bounds"
                : kind;
 }
@@ -41,9 +41,9 @@ bool fault_is_arithmetic(const char *kind)
 
 const char *fault_sanitizer_of_undefined(const char *kind)
 {
-    return HAS_ANY(kind, "unsigned-", "implicit-")                                          ? "integer"
+    return HAS_ANY(kind, "unsigned-", "implicit-")                                         ? "integer"
            : HAS_ANY(kind, "signed-integer-overflow", "invalid-shift-", "integer-divide-") ? "address"
-                                                                                            : "undefined";
+                                                                                           : "undefined";
 }
 
 bool fault_only_reads(const struct fault *fault)
@@ -89,8 +89,9 @@ const char *fault_describe_frame(struct arena *arena, const struct frame *frame,
 
 static bool is_runtime(const struct frame *frame)
 {
-    static const char *const starts[] = {"__asan",   "__ubsan",       "__msan",        "__lsan", "__sanitizer",
-                                         "__wrap_", "__interceptor", "___interceptor", "fuzzer::"};
+    static const char *const starts[] = {"__asan",        "__ubsan",        "__msan",
+                                         "__lsan",        "__sanitizer",    "__wrap_",
+                                         "__interceptor", "___interceptor", "fuzzer::"};
     for (size_t i = 0; i < COUNT_OF(starts) && frame->function; i++)
         if (string_starts_with(frame->function, starts[i]))
             return true;
@@ -119,7 +120,8 @@ static uint64_t hash_recursion(struct arena *arena, frame_list frames)
     uint64_t hash = 0;
     for (size_t i = 0; i < frames.count && i < RECURSION_FRAMES; i++) {
         const struct frame *frame = &frames.items[i];
-        const char *function = frame->function ? frame->function : string_format(arena, "0x%" PRIx64, frame->offset);
+        const char *function =
+            frame->function ? frame->function : string_format(arena, "0x%" PRIx64, frame->offset);
         if (strings_contain(seen, function) && !strings_contain(repeated, function)) {
             strings_add(arena, &repeated, function);
             hash += hash_string(function);
@@ -154,14 +156,15 @@ static bool is_fatal_helper(const struct frame *frame, const char *callee, bool 
     return is_helper;
 }
 
-/* A program that ends itself often does so through helpers, and the faulty line is the one that calls those. Some
- * helpers write to address 0. */
+/* A program that ends itself often does so through helpers, and the faulty line is the one that calls those.
+ * Some helpers write to address 0. */
 static size_t find_faulty_frame(frame_list own, const struct fault *fault)
 {
     bool is_on_purpose = HAS_ANY(fault->kind, "ABRT", "ILL", "TRAP", "exit");
     size_t at = 0;
-    while (at + 1 < own.count && (is_on_purpose || fault->is_near_null) &&
-           is_fatal_helper(&own.items[at], at > 0 ? own.items[at - 1].function : NULL, is_on_purpose || at > 0))
+    while (
+        at + 1 < own.count && (is_on_purpose || fault->is_near_null) &&
+        is_fatal_helper(&own.items[at], at > 0 ? own.items[at - 1].function : NULL, is_on_purpose || at > 0))
         at++;
     return at;
 }
@@ -172,7 +175,8 @@ void fault_locate(struct arena *arena, frame_list stack, const char *root, struc
     size_t faulty = find_faulty_frame(own, fault);
     for (size_t i = 0; i < own.count && i < faulty + GROUPING_FRAMES; i++)
         strings_add(arena, &fault->frames, fault_describe_frame(arena, &own.items[i], root));
-    uint64_t recursion = string_equals(fault->kind, "stack-overflow") ? hash_recursion(arena, own) : 0, line = 0;
+    uint64_t recursion = string_equals(fault->kind, "stack-overflow") ? hash_recursion(arena, own) : 0,
+             line = 0;
     /* The helpers' lines count too, so a function that is wrongly taken for one merges nothing. */
     for (size_t i = 0; i < own.count && i <= faulty; i++) {
         const struct frame *frame = &own.items[i];
@@ -180,8 +184,9 @@ void fault_locate(struct arena *arena, frame_list stack, const char *root, struc
         line = hash_pair(line, hash_string(frame->function ? frame->function : ""));
         /* Where a run is when its time is up is chance too. */
         if (!string_equals(fault->kind, "timeout"))
-            line = hash_pair(line, frame->file ? hash_pair(hash_string(path_name(frame->file)), (uint64_t)frame->line)
-                                               : frame->offset);
+            line = hash_pair(line, frame->file
+                                       ? hash_pair(hash_string(path_name(frame->file)), (uint64_t)frame->line)
+                                       : frame->offset);
     }
     fault->top = hash_from(arena, own, 0, root);
     fault->top_identity = hash_pair(hash_string(fault->kind), recursion ? recursion : fault->top);

@@ -38,8 +38,8 @@ void fault_locate(struct arena *arena, frame_list stack, const char *root, struc
 /* "function file:line", or what is known of that. */
 const char *fault_describe_frame(struct arena *arena, const struct frame *frame, const char *root);
 
-/* One access out of bounds shows as one kind or another, as the addresses fall, so those are all of the family
- * "bounds". Those to what is gone are of the family "freed". Any other kind is its own family. */
+/* One access out of bounds shows as one kind or another, as the addresses fall, so those are all of the
+ * family "bounds". Those to what is gone are of the family "freed". Any other kind is its own family. */
 const char *fault_family(const char *kind);
 bool fault_is_access(const char *kind);
 

@@ -24,9 +24,9 @@ static enum shrink_answer answer_for(struct shrinking *shrinking, struct sightin
     if (clock_ms() >= shrinking->end_ms)
         return SHRINK_STOP;
     shrinking->has_failed = !sighting_run(shrinking->triage, sighting, shrinking->error);
-    return shrinking->has_failed || shrinking->triage->is_late                  ? SHRINK_STOP
+    return shrinking->has_failed || shrinking->triage->is_late               ? SHRINK_STOP
            : sighting_find(shrinking->triage, sighting, shrinking->identity) ? SHRINK_STILL_FAILS
-                                                                                : SHRINK_PASSES;
+                                                                             : SHRINK_PASSES;
 }
 
 static enum shrink_answer test_bytes(void *context, const struct text *bytes)
@@ -113,14 +113,16 @@ static bool minimise(struct triage *triage, struct bug *bug, const struct sighti
                      exact = {triage, *whole, bug->identity, end_ms, false, error};
     struct text bytes = copy_of(&whole->input);
     bool is_complete = false, is_adopted = false;
-    if (bug->earlier_count == 0 && bug->class != BUG_ARITHMETIC && sighting_start(triage, TRIAGE_SEARCH, &quick.start) &&
+    if (bug->earlier_count == 0 && bug->class != BUG_ARITHMETIC &&
+        sighting_start(triage, TRIAGE_SEARCH, &quick.start) &&
         !(shrink_on(&quick, &bytes, &is_complete) &&
           (!quick.identity || adopt(triage, bug, *whole, &bytes, &is_adopted, error))))
         return false;
     if (!is_adopted) {
         bytes = copy_of(&whole->input);
         is_complete = !triage->is_late;
-        if (!shrink_on(&exact, &bytes, &is_complete) || !adopt(triage, bug, *whole, &bytes, &is_adopted, error))
+        if (!shrink_on(&exact, &bytes, &is_complete) ||
+            !adopt(triage, bug, *whole, &bytes, &is_adopted, error))
             return false;
     }
     bug->is_minimised = is_complete && !triage->is_late;
@@ -156,11 +158,12 @@ static bool try_sequence(struct shrinking *shrinking, string_list paths, struct 
     if (!sighting_find(triage, sighting, shrinking->identity))
         *sighting = whole;
     result->has_crashed = true;
-    return sighting_count(triage, sighting, sighting_find(triage, sighting, shrinking->identity), true, result,
-                          shrinking->error);
+    return sighting_count(triage, sighting, sighting_find(triage, sighting, shrinking->identity), true,
+                          result, shrinking->error);
 }
 
-bool triage_add_sequence(struct triage *triage, string_list paths, struct triage_result *result, struct error *error)
+bool triage_add_sequence(struct triage *triage, string_list paths, struct triage_result *result,
+                         struct error *error)
 {
     enum { SHRINKING_MS = 5000 };
     static const enum triage_build builds[] = {TRIAGE_SANITIZED, TRIAGE_PLAIN};
@@ -168,10 +171,13 @@ bool triage_add_sequence(struct triage *triage, string_list paths, struct triage
     bool is_done = true;
     for (size_t i = 0; i < COUNT_OF(builds) && is_done && !result->has_crashed; i++) {
         struct arena *arena = arena_new();
-        struct shrinking shrinking = {
-            .triage = triage, .start.input.arena = arena, .end_ms = clock_ms() + SHRINKING_MS, .error = error};
+        struct shrinking shrinking = {.triage = triage,
+                                      .start.input.arena = arena,
+                                      .end_ms = clock_ms() + SHRINKING_MS,
+                                      .error = error};
         is_done = !sighting_start(triage, builds[i], &shrinking.start) ||
-                  !shrinking.start.attempt.subject->program.is_harness || try_sequence(&shrinking, paths, result);
+                  !shrinking.start.attempt.subject->program.is_harness ||
+                  try_sequence(&shrinking, paths, result);
         arena_free(arena);
     }
     return is_done;

@@ -26,7 +26,8 @@ static const struct fault *find_again(const struct triage *triage, const struct 
     const struct fault *found = sighting_find(triage, sighting, bug->identity);
     LIST_EACH (fault, sighting->attempt.faults)
         if (!found && (string_equals(bug->kind, "crash") ||
-                       (string_equals(fault_family(bug->kind), fault_family(fault->kind)) && is_in_function(bug, fault))))
+                       (string_equals(fault_family(bug->kind), fault_family(fault->kind)) &&
+                        is_in_function(bug, fault))))
             found = fault;
     return found;
 }
@@ -56,7 +57,8 @@ static bool try_sanitized(struct triage *triage, struct sighting *sighting, cons
 {
     struct sighting other = *sighting;
     bool is_vague = bug->frames.count == 0 || string_equals(bug->needs, "search");
-    if (!is_vague || bug->class != BUG_CRASH || bug->earlier_count > 0 || !sighting_start(triage, TRIAGE_SANITIZED, &other))
+    if (!is_vague || bug->class != BUG_CRASH || bug->earlier_count > 0 ||
+        !sighting_start(triage, TRIAGE_SANITIZED, &other))
         return true;
     if (!sighting_run(triage, &other, error))
         return false;
@@ -70,7 +72,8 @@ static bool recheck(struct triage *triage, struct sighting *sighting, struct bug
     const struct fault *fault = NULL;
     if (!sighting_of_bug(triage, bug, sighting))
         return true;
-    if (!try_sanitized(triage, sighting, bug, &fault, error) || (!fault && !try_inputs(triage, sighting, bug, &fault, error)))
+    if (!try_sanitized(triage, sighting, bug, &fault, error) ||
+        (!fault && !try_inputs(triage, sighting, bug, &fault, error)))
         return false;
     if (fault) {
         bug->identity = sighting_identity(triage, sighting, fault);
@@ -109,7 +112,8 @@ static bool merge(struct triage *triage, struct bug *bug, const struct bug *othe
                *place = bug_path(arena, bugs, bug, path_join(arena, "merged", other->id));
     if (!bug_file_write(bugs, bug, error) || !folder_create(path_folder(arena, place), error))
         return false;
-    return (rename(folder, place) == 0 && symlink(path_join(arena, "..", bug_folder(arena, bug)), folder) == 0) ||
+    return (rename(folder, place) == 0 &&
+            symlink(path_join(arena, "..", bug_folder(arena, bug)), folder) == 0) ||
            FAIL(error, "cannot move %s to %s\ncheck that the disk has room", folder, place);
 }
 

@@ -70,9 +70,9 @@ const char *reports_last_words(struct arena *arena, const char *errors)
 /* As ASan words it for a bad access and for a signal, and as a search build does. */
 static void read_access(struct fault *fault)
 {
-    static const char *const marks[][2] = {
-        {"\nREAD of size ", "READ"},    {"\nWRITE of size ", "WRITE"}, {"by a READ memory", "READ"},
-        {"by a WRITE memory", "WRITE"}, {"\n  READ of ", "READ"},      {"\n  WRITE of ", "WRITE"}};
+    static const char *const marks[][2] = {{"\nREAD of size ", "READ"},  {"\nWRITE of size ", "WRITE"},
+                                           {"by a READ memory", "READ"}, {"by a WRITE memory", "WRITE"},
+                                           {"\n  READ of ", "READ"},     {"\n  WRITE of ", "WRITE"}};
     for (size_t i = 0; i < COUNT_OF(marks) && !fault->access; i++) {
         const char *mark = strstr(fault->report, marks[i][0]);
         if (mark) {
@@ -81,8 +81,8 @@ static void read_access(struct fault *fault)
         }
     }
     /* The processor names no address that cannot exist, and the report then says 0. */
-    fault->is_near_null =
-        strstr(fault->report, "address points to the zero page") && !strstr(fault->report, "high value address");
+    fault->is_near_null = strstr(fault->report, "address points to the zero page") &&
+                          !strstr(fault->report, "high value address");
 }
 
 static struct fault read_report(struct arena *arena, string_list lines, const struct symbols *symbols,
@@ -134,8 +134,9 @@ fault_list reports_parse(struct arena *arena, const char *text, struct symbols *
             continue;
         struct text before = {.arena = arena};
         add_lines(&before, lines, after_last, start);
-        LIST_PUSH(arena, faults,
-                  read_report(arena, (string_list){lines.items + start, i + 1 - start, 0}, symbols, root, before));
+        LIST_PUSH(
+            arena, faults,
+            read_report(arena, (string_list){lines.items + start, i + 1 - start, 0}, symbols, root, before));
         after_last = i + 1;
         start = SIZE_MAX;
     }
@@ -163,9 +164,10 @@ bool reports_parse_search(struct arena *arena, const char *text, struct fault *f
 struct fault reports_of_signal(struct arena *arena, int signal_number, const char *errors)
 {
     const char *name = sigabbrev_np(signal_number);
-    struct fault fault = {.kind = name ? name : string_format(arena, "signal %d", signal_number),
-                          .report = string_format(arena, "%sThe program died (%s), and no sanitizer gave a stack.\n",
-                                                  reports_last_words(arena, errors), strsignal(signal_number))};
+    struct fault fault = {
+        .kind = name ? name : string_format(arena, "signal %d", signal_number),
+        .report = string_format(arena, "%sThe program died (%s), and no sanitizer gave a stack.\n",
+                                reports_last_words(arena, errors), strsignal(signal_number))};
     fault_locate(arena, (frame_list){0}, "/", &fault);
     return fault;
 }

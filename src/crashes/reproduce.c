@@ -57,9 +57,11 @@ static bool copy_build(struct arena *arena, const char *own, const char *copy, s
     FTS *walk = fts_open((char *[]){arena_string(arena, own), NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
     bool is_copied = walk != NULL;
     for (const FTSENT *entry = walk ? fts_read(walk) : NULL; entry && is_copied; entry = fts_read(walk))
-        is_copied = copy_entry(arena, own, entry, string_format(arena, "%s%s", draft, entry->fts_path + strlen(own)));
-    is_copied = (is_copied && rename(draft, copy) == 0) ||
-                FAIL(error, "cannot copy the build to %s: %s\ncheck that the disk has room", copy, strerror(errno));
+        is_copied =
+            copy_entry(arena, own, entry, string_format(arena, "%s%s", draft, entry->fts_path + strlen(own)));
+    is_copied =
+        (is_copied && rename(draft, copy) == 0) ||
+        FAIL(error, "cannot copy the build to %s: %s\ncheck that the disk has room", copy, strerror(errno));
     if (walk)
         fts_close(walk);
     return is_copied;
@@ -117,7 +119,8 @@ static const char *script_of(struct arena *arena, const struct bug *bug, const s
     if (bug->build)
         text_add_format(&script, "build=$bug/../../programs/%s\n", bug->build);
     if (subject->home)
-        text_add_format(&script, "cd %s 2>/dev/null || cd \"$scratch\" || exit\n", quoted(arena, subject->home));
+        text_add_format(&script, "cd %s 2>/dev/null || cd \"$scratch\" || exit\n",
+                        quoted(arena, subject->home));
     else
         text_add(&script, "cd \"$build\" || exit\n");
     const char *below = subject->own ? path_below(subject->own, program->path) : NULL;
@@ -135,16 +138,17 @@ static const char *script_of(struct arena *arena, const struct bug *bug, const s
     return text_string(&script);
 }
 
-bool reproduce_write(struct arena *arena, const struct bugs *bugs, struct bug *bug, const struct attempt *attempt,
-                     const struct fault *fault, struct error *error)
+bool reproduce_write(struct arena *arena, const struct bugs *bugs, struct bug *bug,
+                     const struct attempt *attempt, const struct fault *fault, struct error *error)
 {
     const struct subject *subject = attempt->subject;
     bug->build = subject->own ? string_format(arena, "%s-%016" PRIx64, subject->name, subject->digest) : NULL;
     struct arena *scratch = arena_new();
-    const char *path = bug_path(scratch, bugs, bug, "reproduce"), *script = script_of(scratch, bug, attempt, fault);
+    const char *path = bug_path(scratch, bugs, bug, "reproduce"),
+               *script = script_of(scratch, bug, attempt, fault);
     bool is_written =
-        (!subject->own ||
-         copy_build(scratch, subject->own, path_join(scratch, programs_of(scratch, bugs), bug->build), error)) &&
+        (!subject->own || copy_build(scratch, subject->own,
+                                     path_join(scratch, programs_of(scratch, bugs), bug->build), error)) &&
         file_write(path, script, strlen(script), error);
     chmod(path, 0755);
     arena_free(scratch);

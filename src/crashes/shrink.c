@@ -4,8 +4,8 @@
 
 enum { MOST_RUNS = 64 };
 
-bool shrink(struct text *items, size_t item_size, enum shrink_answer (*test)(void *context, const struct text *items),
-            void *context)
+bool shrink(struct text *items, size_t item_size,
+            enum shrink_answer (*test)(void *context, const struct text *items), void *context)
 {
     struct text fewer = {.arena = arena_new()};
     size_t run = item_size;

@@ -81,13 +81,15 @@ bool sighting_of_bug(struct triage *triage, const struct bug *bug, struct sighti
     return file_read(bug_path(arena, &triage->bugs, bug, "input"), &sighting->input, &ignored);
 }
 
-uint64_t sighting_identity(const struct triage *triage, const struct sighting *sighting, const struct fault *fault)
+uint64_t sighting_identity(const struct triage *triage, const struct sighting *sighting,
+                           const struct fault *fault)
 {
     return hash_pair(triage->tells_callers_apart ? fault->top_identity : fault->identity,
                      sighting->build == TRIAGE_LABELLED);
 }
 
-const struct fault *sighting_find(const struct triage *triage, const struct sighting *sighting, uint64_t identity)
+const struct fault *sighting_find(const struct triage *triage, const struct sighting *sighting,
+                                  uint64_t identity)
 {
     LIST_EACH (fault, sighting->attempt.faults)
         if (sighting_identity(triage, sighting, fault) == identity)
@@ -161,7 +163,8 @@ bool sighting_adopt(struct triage *triage, const struct sighting *sighting, cons
                     struct bug *bug, struct error *error)
 {
     struct arena *arena = triage->arena;
-    if (bug->place.line != fault->place.line || bug->is_fixed || (bug->kind && !string_equals(bug->kind, fault->kind)))
+    if (bug->place.line != fault->place.line || bug->is_fixed ||
+        (bug->kind && !string_equals(bug->kind, fault->kind)))
         bug->label = bug->label_words = NULL;
     bug->is_fixed = bug->is_unchecked = false;
     bug->kind = arena_string(arena, fault->kind);
@@ -176,19 +179,21 @@ bool sighting_adopt(struct triage *triage, const struct sighting *sighting, cons
     bug->earlier_count = sighting->attempt.earlier.count;
     bug->needs = needs_of(sighting, fault);
     bug->settings = triage->settings;
-    return write_earlier(triage, sighting, bug, error) && write_input(triage, sighting, bug, "input", error) &&
+    return write_earlier(triage, sighting, bug, error) &&
+           write_input(triage, sighting, bug, "input", error) &&
            add_stack(triage, sighting, fault, bug, &(bool){false}, error) &&
            reproduce_write(arena, &triage->bugs, bug, &sighting->attempt, fault, error) &&
            bug_file_write(&triage->bugs, bug, error);
 }
 
 /* A search build is believed as far as no other build can say more. */
-static enum bug_class class_of(struct triage *triage, const struct sighting *sighting, const struct fault *fault,
-                               bool is_crash)
+static enum bug_class class_of(struct triage *triage, const struct sighting *sighting,
+                               const struct fault *fault, bool is_crash)
 {
     if (sighting->build == TRIAGE_SEARCH && fault->access)
-        return fault->is_unconfirmed || triage->find_build(triage->context, TRIAGE_SANITIZED) ? BUG_UNCONFIRMED
-                                                                                              : BUG_CRASH;
+        return fault->is_unconfirmed || triage->find_build(triage->context, TRIAGE_SANITIZED)
+                   ? BUG_UNCONFIRMED
+                   : BUG_CRASH;
     if (sighting->build == TRIAGE_SEARCH)
         return triage->find_build(triage->context, TRIAGE_SANITIZED) ? BUG_LABELLED : BUG_CRASH;
     if (sighting->build == TRIAGE_LABELLED)
@@ -206,7 +211,8 @@ static struct bug *add_bug(struct triage *triage, uint64_t identity, enum bug_cl
     for (uint64_t number = identity; !bug->id; number = hash_pair(number, 0)) {
         bug->id = string_format(triage->arena, "%012" PRIx64, number >> 16);
         LIST_EACH (other, triage->bugs.list)
-            if (bug->id && (string_equals((*other)->id, bug->id) || strings_contain((*other)->aliases, bug->id)))
+            if (bug->id &&
+                (string_equals((*other)->id, bug->id) || strings_contain((*other)->aliases, bug->id)))
                 bug->id = NULL;
     }
     return bug;
@@ -239,13 +245,16 @@ static bool is_better(const struct sighting *sighting, const struct fault *fault
     return sighting->input.length < bug->size;
 }
 
-bool sighting_count(struct triage *triage, const struct sighting *sighting, const struct fault *fault, bool is_crash,
-                    struct triage_result *result, struct error *error)
+bool sighting_count(struct triage *triage, const struct sighting *sighting, const struct fault *fault,
+                    bool is_crash, struct triage_result *result, struct error *error)
 {
     enum bug_class class = class_of(triage, sighting, fault, is_crash);
     uint64_t identity = sighting_identity(triage, sighting, fault);
-    struct bug **slot = sighting_slot(triage, identity), *bug = *slot ? *slot : add_bug(triage, identity, class);
-    bool is_news = !*slot || bug->is_fixed || (class <= BUG_SILENT && (bug->class > BUG_SILENT || fault_severity(fault) < bug->severity)),
+    struct bug **slot = sighting_slot(triage, identity),
+               *bug = *slot ? *slot : add_bug(triage, identity, class);
+    bool is_news =
+             !*slot || bug->is_fixed ||
+             (class <= BUG_SILENT && (bug->class > BUG_SILENT || fault_severity(fault) < bug->severity)),
          is_best = is_news || is_better(sighting, fault, class, bug), is_surer = class < bug->class,
          has_new_stack = false;
     bug->is_minimised &= !is_best || (!is_news && sighting->input.length < bug->size);
@@ -265,6 +274,7 @@ bool sighting_count(struct triage *triage, const struct sighting *sighting, cons
             return true;
     LIST_PUSH(triage->arena, result->bugs, bug);
     bug->input_count++;
-    result->is_spare &= (bug->input_count > TRIAGE_PLENTY || class == BUG_ARITHMETIC) && !is_best && !has_new_stack;
+    result->is_spare &=
+        (bug->input_count > TRIAGE_PLENTY || class == BUG_ARITHMETIC) && !is_best && !has_new_stack;
     return true;
 }

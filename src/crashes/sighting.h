@@ -23,17 +23,19 @@ bool sighting_try(struct triage *triage, struct sighting *sighting, struct error
 /* Sets it up with the bug's input and its earlier inputs. False if no build detects what the bug needs. */
 bool sighting_of_bug(struct triage *triage, const struct bug *bug, struct sighting *sighting);
 
-uint64_t sighting_identity(const struct triage *triage, const struct sighting *sighting, const struct fault *fault);
+uint64_t sighting_identity(const struct triage *triage, const struct sighting *sighting,
+                           const struct fault *fault);
 
 /* The first fault of the attempt with this identity, or NULL. */
-const struct fault *sighting_find(const struct triage *triage, const struct sighting *sighting, uint64_t identity);
+const struct fault *sighting_find(const struct triage *triage, const struct sighting *sighting,
+                                  uint64_t identity);
 
 /* Where the bug of this identity is, or would be. */
 struct bug **sighting_slot(struct triage *triage, uint64_t identity);
 
 /* Counts one of its faults for its bug, which may be new. `is_crash` says that the fault explains a crash. */
-bool sighting_count(struct triage *triage, const struct sighting *sighting, const struct fault *fault, bool is_crash,
-                    struct triage_result *result, struct error *error);
+bool sighting_count(struct triage *triage, const struct sighting *sighting, const struct fault *fault,
+                    bool is_crash, struct triage_result *result, struct error *error);
 
 /* Makes the sighting the one that stands for the bug, and saves the bug. */
 bool sighting_adopt(struct triage *triage, const struct sighting *sighting, const struct fault *fault,

@@ -25,8 +25,9 @@ static frame_list *slot_of(struct symbols *symbols, struct frame address)
 
 bool symbols_is_system_module(const char *module)
 {
-    static const char *const names[] = {"libc.so",  "libc-",   "libm.so",     "ld-",       "libasan",  "libubsan",
-                                        "liblsan",  "libc++",  "libclang_rt", "libstdc++", "libgcc_s", "libpthread"};
+    static const char *const names[] = {"libc.so",     "libc-",     "libm.so",  "ld-",
+                                        "libasan",     "libubsan",  "liblsan",  "libc++",
+                                        "libclang_rt", "libstdc++", "libgcc_s", "libpthread"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (string_starts_with(path_name(module), names[i]))
             return true;

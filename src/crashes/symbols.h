@@ -1,5 +1,5 @@
-/* The functions and lines of addresses. A sanitizer would look them up anew in each run, which takes many times as
- * long as the run. */
+/* The functions and lines of addresses. A sanitizer would look them up anew in each run, which takes many
+ * times as long as the run. */
 #ifndef FINECOV_CRASHES_SYMBOLS_H
 #define FINECOV_CRASHES_SYMBOLS_H
 

@@ -38,23 +38,26 @@ static bool try_build(struct triage *triage, struct sighting *sighting, enum sus
     LIST_EACH (fault, attempt->faults) {
         bool is_culprit = fault == attempt->culprit;
         if ((is_culprit || is_sanitized(sighting->build)) &&
-            !sighting_count(triage, sighting, fault, is_culprit && suspicion != SUSPECT_NOTHING, result, error))
+            !sighting_count(triage, sighting, fault, is_culprit && suspicion != SUSPECT_NOTHING, result,
+                            error))
             return false;
     }
     return true;
 }
 
-bool triage_add(struct triage *triage, const char *path, enum suspicion suspicion, struct triage_result *result,
-                struct error *error)
+bool triage_add(struct triage *triage, const char *path, enum suspicion suspicion,
+                struct triage_result *result, struct error *error)
 {
-    static const enum triage_build ends[] = {
-        [SUSPECT_NOTHING] = TRIAGE_PLAIN, [SUSPECT_HANG] = TRIAGE_SEARCH, [SUSPECT_CRASH] = TRIAGE_BUILD_COUNT};
+    static const enum triage_build ends[] = {[SUSPECT_NOTHING] = TRIAGE_PLAIN,
+                                             [SUSPECT_HANG] = TRIAGE_SEARCH,
+                                             [SUSPECT_CRASH] = TRIAGE_BUILD_COUNT};
     struct sighting sighting = {.input.arena = arena_new()};
     *result = (struct triage_result){.is_spare = true};
     bool is_done = file_read(path, &sighting.input, error);
-    for (enum triage_build build = 0; build < ends[suspicion] && is_done && !result->has_crashed && !triage->is_late;
-         build++)
-        is_done = !sighting_start(triage, build, &sighting) || try_build(triage, &sighting, suspicion, result, error);
+    for (enum triage_build build = 0;
+         build < ends[suspicion] && is_done && !result->has_crashed && !triage->is_late; build++)
+        is_done = !sighting_start(triage, build, &sighting) ||
+                  try_build(triage, &sighting, suspicion, result, error);
     result->is_spare &= result->has_crashed && suspicion == SUSPECT_CRASH;
     arena_free(sighting.input.arena);
     return is_done;

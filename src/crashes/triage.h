@@ -22,8 +22,8 @@ struct triage {
     struct arena *arena;
     const char *settings; /* as the user would type them: those that decide whether an input shows a bug */
     int64_t timeout_ms;
-    int64_t deadline_ms;  /* by clock_ms, or 0. No run goes on after it */
-    bool asks_for_ubsan;  /* so that arithmetic faults are bugs like the others */
+    int64_t deadline_ms; /* by clock_ms, or 0. No run goes on after it */
+    bool asks_for_ubsan; /* so that arithmetic faults are bugs like the others */
     bool tells_callers_apart;
     /* Gives a build when it is needed, or NULL if there is none. */
     const struct subject *(*find_build)(void *context, enum triage_build build);
@@ -57,8 +57,8 @@ struct triage_result {
 
 enum { TRIAGE_PLENTY = 100 };
 
-bool triage_add(struct triage *triage, const char *path, enum suspicion suspicion, struct triage_result *result,
-                struct error *error);
+bool triage_add(struct triage *triage, const char *path, enum suspicion suspicion,
+                struct triage_result *result, struct error *error);
 
 /* Whether the sanitized builds can run many inputs in one process. */
 bool triage_takes_many(struct triage *triage);
@@ -67,7 +67,8 @@ bool triage_takes_many(struct triage *triage);
 bool triage_are_harmless(struct triage *triage, string_list paths, bool *are_harmless, struct error *error);
 
 /* Runs them all in one process of a harness. If that crashes, the bug gets the few that it needs. */
-bool triage_add_sequence(struct triage *triage, string_list paths, struct triage_result *result, struct error *error);
+bool triage_add_sequence(struct triage *triage, string_list paths, struct triage_result *result,
+                         struct error *error);
 
 /* Shortens the bug's input, until that is done or the time by clock_ms has come. */
 bool triage_minimise(struct triage *triage, struct bug *bug, int64_t end_ms, struct error *error);

@@ -173,7 +173,8 @@ bool setup_read(const struct experiment *experiment, struct task task, struct ca
     set_option(&reading, OPTION_NO_CMPLOG, "");
     set_option(&reading, OPTION_SANITIZE, "address,undefined");
     return read_after(&reading, plan_entry(task.target, "fuzz")) &&
-           add_value(&reading, task.target, "sanitize", OPTION_SANITIZE) && check_judged(&reading, task.target);
+           add_value(&reading, task.target, "sanitize", OPTION_SANITIZE) &&
+           check_judged(&reading, task.target);
 }
 
 /* Adds the oracles to the deny list. */

@@ -53,10 +53,11 @@ struct fuzzer {
     const char *companion_glue; /* C that the fuzzed build must then be linked with, or NULL */
     const char *seed_option;    /* that sets its random seed, or NULL */
     const char *mark;           /* words that each of its builds has */
-    const char *shared_folder;  /* below the round's, where its instances take in inputs; NULL if they have inboxes */
-    int longest_pause_ms;       /* that it does not take for a hang of the program */
-    bool hides_kind;            /* its build of a program with main looks like that of a harness */
-    bool needs_companion;       /* else --no-cmplog leaves it out */
+    const char
+        *shared_folder; /* below the round's, where its instances take in inputs; NULL if they have inboxes */
+    int longest_pause_ms; /* that it does not take for a hang of the program */
+    bool hides_kind;      /* its build of a program with main looks like that of a harness */
+    bool needs_companion; /* else --no-cmplog leaves it out */
     bool needs_harness;
     bool splits_at_spaces; /* so that none may be in the program's path or arguments */
 

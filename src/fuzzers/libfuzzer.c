@@ -97,7 +97,8 @@ static bool has_stopped_at_finding(struct arena *arena, const struct fuzzing *fu
 /* Its limits are back on, as the user has set them. Of two equal flags the last wins. */
 static void describe_replay(struct arena *arena, const struct fuzzing *fuzzing, struct subject *subject)
 {
-    static const char *const limits[] = {"-rss_limit_mb=", "-malloc_limit_mb=", "-timeout=", "-detect_leaks="};
+    static const char *const limits[] = {
+        "-rss_limit_mb=", "-malloc_limit_mb=", "-timeout=", "-detect_leaks="};
     string_list words = {0};
     strings_add_all(arena, &words, subject->program.command);
     STRINGS_ADD(arena, &words, "-rss_limit_mb=2048", "-detect_leaks=1",

@@ -11,7 +11,8 @@ const char *bug_text_details(struct arena *arena, const struct bug *bug)
     text_add_format(&line, "%s severity; input of %zu byte%s", severity_name(bug->severity), bug->size,
                     bug->size == 1 ? "" : "s");
     if (bug->earlier_count > 0)
-        text_add_format(&line, ", after %zu earlier input%s", bug->earlier_count, bug->earlier_count == 1 ? "" : "s");
+        text_add_format(&line, ", after %zu earlier input%s", bug->earlier_count,
+                        bug->earlier_count == 1 ? "" : "s");
     if (bug->stacks.count > 1)
         text_add_format(&line, "; %zu stacks", bug->stacks.count);
     if (bug->class == BUG_SILENT)
@@ -31,8 +32,8 @@ const char *bug_text_unchecked(struct arena *arena, const struct bug *bug)
                         : string_equals(needs, "address") ? "AddressSanitizer"
                                                           : string_format(arena, "--sanitize %s", needs);
     bool has_settings = bug->settings && bug->settings[0];
-    return string_format(arena, "not seen in this run, and not known to be fixed: it was found with %s%s%s", build,
-                         has_settings ? " and " : "", has_settings ? bug->settings : "");
+    return string_format(arena, "not seen in this run, and not known to be fixed: it was found with %s%s%s",
+                         build, has_settings ? " and " : "", has_settings ? bug->settings : "");
 }
 
 static void print_line(const char *indentation, const char *words)
@@ -64,6 +65,7 @@ void bug_text_print(struct arena *arena, const struct bugs *bugs, const char *fo
         if (bug->is_unchecked)
             print_line("    ", bug_text_unchecked(arena, bug));
         printf("    %s\n",
-               words_quote(arena, string_format(arena, "%s/%s/reproduce", folder, bug_folder(arena, bug)), QUOTING_SHELL));
+               words_quote(arena, string_format(arena, "%s/%s/reproduce", folder, bug_folder(arena, bug)),
+                           QUOTING_SHELL));
     }
 }

@@ -55,7 +55,8 @@ static void add_bug(struct report *report, const struct bug *bug)
 void html_add_bugs(struct report *report)
 {
     static const char *const headings[BUG_SECTION_COUNT] = {
-        "Bugs, the worst first", "Crashes that need the labelled build", "Unconfirmed accesses", "Arithmetic faults", "Fixed"};
+        "Bugs, the worst first", "Crashes that need the labelled build", "Unconfirmed accesses",
+        "Arithmetic faults", "Fixed"};
     const struct bugs *bugs = report->bugs;
     if (!bugs)
         return;

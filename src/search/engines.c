@@ -32,11 +32,12 @@ static bool send_new(struct engines *engines, enum finding finding, struct error
         return true;
     struct arena *arena = arena_new();
     for (; engines->sent[finding] < all.count; engines->sent[finding]++)
-            strings_add(arena, &paths, all.items[engines->sent[finding]]);
+        strings_add(arena, &paths, all.items[engines->sent[finding]]);
     corpus_sort_by_size(paths);
     bool is_sent = true;
     for (size_t i = 0; i < paths.count && is_sent; i++)
-        is_sent = (!file_exists(paths.items[i]) || inbox_add_file(&engines->inbox, paths.items[i], engines->finder, error)) &&
+        is_sent = (!file_exists(paths.items[i]) ||
+                   inbox_add_file(&engines->inbox, paths.items[i], engines->finder, error)) &&
                   (i % BATCH != 0 || attend_jobs(engines, true, error));
     arena_free(arena);
     return is_sent;
@@ -56,8 +57,8 @@ static bool send_closest(struct engines *engines, struct error *error)
 bool engines_feed(struct engines *engines, bool are_more_seeds, struct error *error)
 {
     return send_new(engines, FINDING_INPUT, error) &&
-           (are_more_seeds ||
-            (send_new(engines, FINDING_CRASH, error) && (engines->has_sent_closest || send_closest(engines, error)))) &&
+           (are_more_seeds || (send_new(engines, FINDING_CRASH, error) &&
+                               (engines->has_sent_closest || send_closest(engines, error)))) &&
            attend_jobs(engines, are_more_seeds, error);
 }
 
@@ -89,7 +90,8 @@ bool engines_start(struct engines *engines, struct error *error)
     struct arena *arena = engines->arena;
     const char *work = work_of(engines);
     engines->jobs = ARENA_ARRAY(arena, struct job, engines->count);
-    engines->finds = (struct finds){engines->folder, engines->subject, engines->timeout_ms, pass_on, engines, 0};
+    engines->finds =
+        (struct finds){engines->folder, engines->subject, engines->timeout_ms, pass_on, engines, 0};
     struct search_settings settings = {.timeout_ms = (uint64_t)engines->timeout_ms,
                                        .left_out = engines->left_out,
                                        .takes_file = engines->subject->program.takes_file};
@@ -102,8 +104,8 @@ bool engines_start(struct engines *engines, struct error *error)
         folder_remove(string_format(arena, "%s/loading-%zu", work, i + 1));
     }
     return folder_create(engines->folder->found, error) &&
-           inbox_open(&engines->inbox, path_join(arena, work, "inbox"), error) && send_tokens(engines, error) &&
-           engines_feed(engines, true, error);
+           inbox_open(&engines->inbox, path_join(arena, work, "inbox"), error) &&
+           send_tokens(engines, error) && engines_feed(engines, true, error);
 }
 
 static bool check_build(struct engines *engines, struct error *error)
@@ -159,15 +161,16 @@ bool engines_collect(struct engines *engines, int64_t deadline_ms, struct error 
     return !engines->jobs || finds_collect(&engines->finds, deadline_ms, deadline_ms, error);
 }
 
-json_t *engines_summary(const struct engines *engines, int64_t start_ms, int64_t searched_ms, size_t handed_back)
+json_t *engines_summary(const struct engines *engines, int64_t start_ms, int64_t searched_ms,
+                        size_t handed_back)
 {
     struct job_counts counts = engines_counts(engines);
-    return json_pack("{so so sI sI sI sI sI sI sI sI}", "seconds", json_of_ms_as_seconds(searched_ms),
-                     "first_run_seconds",
-                     counts.first_run_ms ? json_of_ms_as_seconds(counts.first_run_ms - start_ms) : json_null(),
-                     "executions", (json_int_t)counts.executions, "processes", (json_int_t)counts.processes,
-                     "lost_states", (json_int_t)counts.lost_states, "state_mib", (json_int_t)(counts.state_bytes >> 20),
-                     "vanished_crashes", (json_int_t)engines->finds.vanished, "handed_back", (json_int_t)handed_back,
-                     "labels_by_search", (json_int_t)counts.true_by_search, "labels_by_fuzzer",
-                     (json_int_t)counts.true_by_fuzzer);
+    return json_pack(
+        "{so so sI sI sI sI sI sI sI sI}", "seconds", json_of_ms_as_seconds(searched_ms), "first_run_seconds",
+        counts.first_run_ms ? json_of_ms_as_seconds(counts.first_run_ms - start_ms) : json_null(),
+        "executions", (json_int_t)counts.executions, "processes", (json_int_t)counts.processes, "lost_states",
+        (json_int_t)counts.lost_states, "state_mib", (json_int_t)(counts.state_bytes >> 20),
+        "vanished_crashes", (json_int_t)engines->finds.vanished, "handed_back", (json_int_t)handed_back,
+        "labels_by_search", (json_int_t)counts.true_by_search, "labels_by_fuzzer",
+        (json_int_t)counts.true_by_fuzzer);
 }

@@ -1,5 +1,5 @@
-/* The engines of a search, on the folder of a campaign. They get each input that is new there, and their finds go
- * there. Both `finecov search` and `finecov fuzz` run them. */
+/* The engines of a search, on the folder of a campaign. They get each input that is new there, and their
+ * finds go there. Both `finecov search` and `finecov fuzz` run them. */
 #ifndef FINECOV_SEARCH_ENGINES_H
 #define FINECOV_SEARCH_ENGINES_H
 
@@ -48,6 +48,7 @@ void engines_stop(struct engines *engines);
 bool engines_collect(struct engines *engines, int64_t deadline_ms, struct error *error);
 
 /* The member `search` of summary.json. `start_ms` is the command's, by clock_ms. */
-json_t *engines_summary(const struct engines *engines, int64_t start_ms, int64_t searched_ms, size_t handed_back);
+json_t *engines_summary(const struct engines *engines, int64_t start_ms, int64_t searched_ms,
+                        size_t handed_back);
 
 #endif

@@ -21,7 +21,8 @@ struct collecting {
     struct error *error;
 };
 
-static bool keep(const struct collecting *collecting, enum finding finding, const char *path, struct kept *kept)
+static bool keep(const struct collecting *collecting, enum finding finding, const char *path,
+                 struct kept *kept)
 {
     return campaign_folder_keep(collecting->arena, collecting->finds->campaign, finding, path, true, kept,
                                 collecting->error);
@@ -33,12 +34,13 @@ static bool take_input(const struct collecting *collecting, const char *path, bo
     const struct finds *finds = collecting->finds;
     struct kept kept;
     return keep(collecting, FINDING_INPUT, path, &kept) &&
-           (!kept.path || finds->pass_on(finds->context, kept.path, (unsigned)strtoul(path_name(path), NULL, 10), exits,
-                                         collecting->error));
+           (!kept.path ||
+            finds->pass_on(finds->context, kept.path, (unsigned)strtoul(path_name(path), NULL, 10), exits,
+                           collecting->error));
 }
 
-/* The engine sends a crash again when it has loaded that. One that does not end has kept the engine's timer away,
- * and its process was killed from here. */
+/* The engine sends a crash again when it has loaded that. One that does not end has kept the engine's timer
+ * away, and its process was killed from here. */
 static bool take_failure(const struct collecting *collecting, const char *path, bool is_crash, bool *is_taken)
 {
     struct finds *finds = collecting->finds;
@@ -47,7 +49,8 @@ static bool take_failure(const struct collecting *collecting, const char *path, 
     struct text input = {.arena = arena};
     if (!file_read(path, &input, collecting->error))
         return false;
-    if (is_crash ? file_exists(path_join(arena, campaign->findings[FINDING_CRASH], campaign_folder_name(arena, &input)))
+    if (is_crash ? file_exists(path_join(arena, campaign->findings[FINDING_CRASH],
+                                         campaign_folder_name(arena, &input)))
                  : campaign->inventory->paths[FINDING_HANG].count >= MOST_HANGS)
         return true;
     int64_t limit_ms = finds->timeout_ms * (is_crash ? REPORTING_SLOWDOWN : 1),
@@ -62,14 +65,16 @@ static bool take_failure(const struct collecting *collecting, const char *path, 
     if (!attempt.culprit && !attempt.has_timed_out)
         finds->vanished += is_crash;
     else if (*is_taken)
-        return keep(collecting, attempt.has_timed_out ? FINDING_HANG : FINDING_CRASH, path, &(struct kept){0});
+        return keep(collecting, attempt.has_timed_out ? FINDING_HANG : FINDING_CRASH, path,
+                    &(struct kept){0});
     return true;
 }
 
 static bool take(const struct collecting *collecting, const char *path, enum search_find kind)
 {
-    bool is_taken = true, is_well = kind < FIND_CRASHES ? take_input(collecting, path, kind == FIND_EXITS)
-                                                        : take_failure(collecting, path, kind == FIND_CRASHES, &is_taken);
+    bool is_taken = true, is_well = kind < FIND_CRASHES
+                                        ? take_input(collecting, path, kind == FIND_EXITS)
+                                        : take_failure(collecting, path, kind == FIND_CRASHES, &is_taken);
     if (is_well && is_taken)
         unlink(path);
     return is_well;

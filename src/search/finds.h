@@ -1,5 +1,6 @@
 /* Takes the files that the engines leave in found/ into the campaign's folder. A file goes only once it is
- * safe there, so a search that is killed loses none. A crash or a hang is first run again, alone in a new process. */
+ * safe there, so a search that is killed loses none. A crash or a hang is first run again, alone in a new
+ * process. */
 #ifndef FINECOV_SEARCH_FINDS_H
 #define FINECOV_SEARCH_FINDS_H
 
@@ -18,8 +19,8 @@ struct finds {
     size_t vanished; /* crashes of the engine's that did not happen again, and are not kept */
 };
 
-/* Crashes and hangs are taken until the time, by clock_ms, and the rest are left for the next call. A run may go
- * on until `deadline_ms`. Fails on an interrupt. */
+/* Crashes and hangs are taken until the time, by clock_ms, and the rest are left for the next call. A run may
+ * go on until `deadline_ms`. Fails on an interrupt. */
 bool finds_collect(struct finds *finds, int64_t end_ms, int64_t deadline_ms, struct error *error);
 
 #endif

@@ -89,7 +89,8 @@ static struct process describe(struct arena *arena, const struct job *job)
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (!getenv(names[i]))
             strings_add(arena, &process.environment,
-                        string_format(arena, "%s=halt_on_error=1:abort_on_error=1:detect_leaks=0:symbolize=0", names[i]));
+                        string_format(arena, "%s=halt_on_error=1:abort_on_error=1:detect_leaks=0:symbolize=0",
+                                      names[i]));
     return process;
 }
 

@@ -13,7 +13,7 @@ struct job_counts {
     uint64_t executions, processes; /* of all its states */
     uint64_t labels, true_labels, open_labels;
     uint64_t true_by_search, true_by_fuzzer;
-    int64_t cpu_ms; /* of the processes that have ended */
+    int64_t cpu_ms;       /* of the processes that have ended */
     int64_t first_run_ms; /* by clock_ms; 0 until then */
     size_t state_bytes;
     size_t lost_states;

@@ -61,25 +61,27 @@ static const char *input_of(struct arena *arena, const struct coverage *coverage
     return path_join(arena, path_name(path_folder(arena, path)), path_name(path));
 }
 
-static void add_arithmetic(struct arena *arena, const struct coverage *coverage, label_list faults, json_t *list)
+static void add_arithmetic(struct arena *arena, const struct coverage *coverage, label_list faults,
+                           json_t *list)
 {
     LIST_EACH (each, faults) {
         const struct label_row *label = *each;
         const struct site_row *site = label->site;
-        json_array_append_new(list, json_pack("{sI so so so so so so}", "line", (json_int_t)site->line, "label",
-                                              json_of_text(label->id), "kind", json_of_text(label->variant), "file",
-                                              json_of_text(site->file), "function", json_of_text(site->function),
-                                              "expression", json_of_text(site->expression), "input",
-                                              json_of_text(input_of(arena, coverage, label))));
+        json_array_append_new(list,
+                              json_pack("{sI so so so so so so}", "line", (json_int_t)site->line, "label",
+                                        json_of_text(label->id), "kind", json_of_text(label->variant), "file",
+                                        json_of_text(site->file), "function", json_of_text(site->function),
+                                        "expression", json_of_text(site->expression), "input",
+                                        json_of_text(input_of(arena, coverage, label))));
     }
 }
 
 static json_t *describe(const struct search *search, const struct search_result *result)
 {
-    return json_pack("{si ss ss sI ss so sf so sI s[] so}", "format", 1, "fuzzer", "none", "strategy", "search", "jobs",
-                     (json_int_t)search->jobs, "ended_by", result->ended_by, "seconds",
-                     json_of_ms_as_seconds(clock_ms() - result->start_ms), "build_seconds", 0.0, "replay_seconds",
-                     json_of_ms_as_seconds(clock_ms() - result->end_ms), "executions",
+    return json_pack("{si ss ss sI ss so sf so sI s[] so}", "format", 1, "fuzzer", "none", "strategy",
+                     "search", "jobs", (json_int_t)search->jobs, "ended_by", result->ended_by, "seconds",
+                     json_of_ms_as_seconds(clock_ms() - result->start_ms), "build_seconds", 0.0,
+                     "replay_seconds", json_of_ms_as_seconds(clock_ms() - result->end_ms), "executions",
                      (json_int_t)engines_counts(result->engines).executions, "rounds", "search",
                      engines_summary(result->engines, result->start_ms, result->end_ms - result->start_ms,
                                      result->sync ? result->sync->given : 0));
@@ -105,14 +107,17 @@ static void print_counts(const struct search_result *result)
 {
     struct job_counts counts = engines_counts(result->engines);
     if (result->engines->finds.vanished > 0)
-        printf("\n%zu crashes did not happen again in a new process, and were not kept: they need what earlier inputs "
+        printf("\n%zu crashes did not happen again in a new process, and were not kept: they need what "
+               "earlier inputs "
                "left in memory\n",
                result->engines->finds.vanished);
     if (result->bugs->unreproduced > 0)
         printf("\n%zu of the earlier crashes no longer crash\n", result->bugs->unreproduced);
     if (counts.lost_states > 0)
-        printf("\nthe program overwrote the engine's memory, which was made anew %zu times\n", counts.lost_states);
-    printf("\nruns:    %" PRIu64 " in %.0f s\n", counts.executions, (double)(result->end_ms - result->start_ms) / 1000);
+        printf("\nthe program overwrote the engine's memory, which was made anew %zu times\n",
+               counts.lost_states);
+    printf("\nruns:    %" PRIu64 " in %.0f s\n", counts.executions,
+           (double)(result->end_ms - result->start_ms) / 1000);
     if (result->sync)
         printf("sync:    %zu handed back to %s\n", result->sync->given, result->sync->folder);
 }

@@ -57,8 +57,8 @@ static bool add_inputs(struct arena *arena, struct run *run, string_list paths, 
     enum { BATCH = 64 };
     corpus_sort_by_size(paths);
     for (size_t i = 0; i < paths.count; i++)
-        if (!campaign_folder_keep(arena, &run->folder, FINDING_INPUT, paths.items[i], may_be_gone, &(struct kept){0},
-                                  run->error) ||
+        if (!campaign_folder_keep(arena, &run->folder, FINDING_INPUT, paths.items[i], may_be_gone,
+                                  &(struct kept){0}, run->error) ||
             (i % BATCH == 0 && !engines_feed(&run->engines, true, run->error)))
             return false;
     return true;
@@ -107,7 +107,10 @@ static const struct subject *find_build(void *context, enum triage_build build)
 
 static void announce(const struct bug *bug)
 {
-    status_note_bug(bug->is_fixed ? "fixed" : bug->class == BUG_UNCONFIRMED ? "found, unconfirmed" : "found", bug);
+    status_note_bug(bug->is_fixed                   ? "fixed"
+                    : bug->class == BUG_UNCONFIRMED ? "found, unconfirmed"
+                                                    : "found",
+                    bug);
 }
 
 static bool prepare(struct run *run)
@@ -119,13 +122,13 @@ static bool prepare(struct run *run)
         return false;
     run->subject.root = run->subject.home = path_absolute(arena, ".");
     strings_add(arena, &run->subject.detects, "search");
-    run->checks.triage =
-        (struct triage){.arena = arena,
-                        .settings = string_format(arena, "finecov search -- %s", words_join(arena, search->command, " ")),
-                        .timeout_ms = search->timeout_ms * REPORTING_SLOWDOWN,
-                        .find_build = find_build,
-                        .announce = announce,
-                        .context = &run->subject};
+    run->checks.triage = (struct triage){
+        .arena = arena,
+        .settings = string_format(arena, "finecov search -- %s", words_join(arena, search->command, " ")),
+        .timeout_ms = search->timeout_ms * REPORTING_SLOWDOWN,
+        .find_build = find_build,
+        .announce = announce,
+        .context = &run->subject};
     checks_open(&run->checks, &run->folder);
     run->engines = (struct engines){.arena = arena,
                                     .folder = &run->folder,
@@ -164,8 +167,8 @@ static bool finish(struct run *run, bool is_well)
     result->engines = &run->engines;
     result->bugs = &run->checks.triage.bugs;
     result->sync = run->search->sync ? &run->sync : NULL;
-    return is_checked && (is_well || counts.labels > 0) && result_report(run->arena, run->search, result, error) &&
-           is_well;
+    return is_checked && (is_well || counts.labels > 0) &&
+           result_report(run->arena, run->search, result, error) && is_well;
 }
 
 static bool check_threshold(const struct run *run)

@@ -28,8 +28,8 @@ bool sync_give(struct sync *sync, const char *path, bool exits, struct error *er
 /* Call it now and then, so that libFuzzer notices the last input that it was given. */
 void sync_remind(struct sync *sync);
 
-/* Takes back the input of this name, at which libFuzzer would stop each time that it starts. False if it is not
- * there. */
+/* Takes back the input of this name, at which libFuzzer would stop each time that it starts. False if it is
+ * not there. */
 bool sync_withdraw(const struct sync *sync, const char *name);
 
 #endif

@@ -7,10 +7,10 @@
 
 #define FRAME(number, offset) "#frame\t" #number "\t" #offset "\t/b/program\n"
 
-#define REPORT(kind, access, line, caller)                                                               \
-    "==1==ERROR: AddressSanitizer: " kind " on address 0x1\n" access " at 0x1\n" FRAME(0, 0x1) FRAME(1, line) \
-        FRAME(2, caller) "#frame\t3\t0x9\t/lib/libc.so.6\nallocated here:\n" FRAME(0, 0x21)             \
-            "SUMMARY: AddressSanitizer: " kind " x\n"
+#define REPORT(kind, access, line, caller)                                                         \
+    "==1==ERROR: AddressSanitizer: " kind " on address 0x1\n" access " at 0x1\n" FRAME(0, 0x1)     \
+        FRAME(1, line) FRAME(2, caller) "#frame\t3\t0x9\t/lib/libc.so.6\nallocated here:\n" FRAME( \
+            0, 0x21) "SUMMARY: AddressSanitizer: " kind " x\n"
 
 static const char answers[] = "0x1\nstrlen\n??:0\n"
                               "0x7\nread\n/b/./a b.c:7 (discriminator 2)\n"
@@ -44,7 +44,8 @@ static void a_bug_is_known_by_its_line_and_a_stack_by_its_callers(void **state)
 
 static void what_only_resembles_a_report_is_none(void **state)
 {
-    static const char *const texts[] = {"", "SUMMARY: AddressSanitizer: SEGV\n", "a: runtime error: b\n#frame\t0\n"};
+    static const char *const texts[] = {"", "SUMMARY: AddressSanitizer: SEGV\n",
+                                        "a: runtime error: b\n#frame\t0\n"};
     struct symbols symbols = {.known.arena = *state};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         assert_int_equal(reports_parse(*state, texts[i], &symbols, "/").count, 0);
@@ -54,8 +55,8 @@ static void what_only_resembles_a_report_is_none(void **state)
 
 static bool is_helper(struct arena *arena, const char *body)
 {
-    return fatal_helper_by_source(arena, string_format(arena, "int g;\nvoid f(int ok, int *p) { %s }\n", body), "f", 2,
-                                  NULL);
+    return fatal_helper_by_source(
+        arena, string_format(arena, "int g;\nvoid f(int ok, int *p) { %s }\n", body), "f", 2, NULL);
 }
 
 static void a_helper_makes_no_test_of_its_own(void **state)
@@ -75,7 +76,8 @@ static void a_helper_makes_no_test_of_its_own(void **state)
                                          "switch (ok) { case 1: abort(); }",
                                          "ok > 1 ? abort() : log(p);",
                                          "assert(ok > 1);",
-                                         "assert(0 < ok);", "abort(!is(p));"};
+                                         "assert(0 < ok);",
+                                         "abort(!is(p));"};
     for (size_t i = 0; i < COUNT_OF(helpers); i++)
         assert_string_equal(is_helper(*state, helpers[i]) ? helpers[i] : "no helper", helpers[i]);
     for (size_t i = 0; i < COUNT_OF(others); i++)
