@@ -9,7 +9,7 @@ has_inputs() {
 
 test_it_fuzzes_plain_and_then_the_frontier() {
     seeds open0
-    start_campaign -i seeds --time 60s --criteria mcc "$FIXTURES/hidden_label.c"
+    start_campaign -i seeds --time 60s --strategy frontier --criteria mcc "$FIXTURES/hidden_label.c"
     await has_hidden_label
     await grep -E '^0:[0-9]{2}/1:00 [0-9]+ exec/s, [1-9][0-9]* edges, [1-6]/6 labels, frontier [12], 0 bugs$' told
     press_ctrl_c
@@ -20,7 +20,7 @@ test_it_fuzzes_plain_and_then_the_frontier() {
     lacks $'\033' told
     same open0 "$(cat seeds/*)"
 
-    fuzz -i seeds --time 1s --no-cmplog --criteria mcc "$FIXTURES/hidden_label.c"
+    fuzz -i seeds --time 1s --no-cmplog --strategy frontier --criteria mcc "$FIXTURES/hidden_label.c"
     same "frontier 0 time" "$(summary '.rounds[].build, .rounds[].labels, .ended_by')" "a second run skips the plain round"
 }
 
@@ -29,7 +29,7 @@ test_a_short_campaign_aims_at_faults_in_code_that_it_has_reached() {
           int LLVMFuzzerTestOneInput(const char *d, unsigned long n) { sink = n == 1 << 30 ? far(sink) : sink + 1; return 0; }' >aim.c
     mkdir seeds
     for i in {100..199}; do echo "$i" >"seeds/$i"; done
-    fuzz -i seeds --time 1s --no-cmplog aim.c
+    fuzz -i seeds --time 1s --no-cmplog --strategy frontier aim.c
     same "boundary fault steps" "$(summary '.criteria | keys[]')"
     same "7 5" "$(jq -r '"\(.labels) \(.retired)"' out/work/builds/frontier1/labels.log)"
     contains __finecov_guard out/work/builds/frontier1/program
@@ -150,7 +150,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) { return x(
 END
     ASAN_OPTIONS=detect_leaks=0 finecov fuzz -o 'a@@b/' --time 1s --no-cmplog --criteria dc harness.cc inline.c x/util.c y/util.c >/dev/null
     same "x/util.c y/util.c" "$(finecov report --json a@@b/coverage.db | jq -r '.labels[].file' | uniq | xargs)"
-    finecov cover -i a@@b -o again.db -- a@@b/work/builds/measure/program >/dev/null
+    finecov cover -i a@@b -o again.db -- a@@b/work/builds/search/program >/dev/null
     same "$(finecov report a@@b/coverage.db | sed 1d)" "$(finecov report again.db | sed 1d)"
 }
 

@@ -37,7 +37,7 @@ test_a_built_tree_that_ignores_cc_is_fuzzed_and_left_alone() {
     state_of project seeds >before
     ln -s project/out out
     mkdir project/out
-    start_campaign -i seeds --source project --criteria mcc --build make --run "WORD='a b' ./tool -d @@"
+    start_campaign -i seeds --source project --strategy frontier --criteria mcc --build make --run "WORD='a b' ./tool -d @@"
     await has_hidden_label
     press_ctrl_c
     same "frontier 0" "$(summary '.rounds[].build, .crashes')" "a mature corpus starts at the frontier"
@@ -94,7 +94,7 @@ test_a_failed_rebuild_leaves_the_last_good_build() {
     make_project
     for number in $(seq 100); do seeds "open$number"; done
     # shellcheck disable=SC2016 # for the build's shell
-    start_campaign -i seeds "${QUICK[@]}" --time 100s --build 'case $PWD in */frontier2/*) exit 7; esac; make' --run 'WORD=1 ./tool -d @@'
+    start_campaign -i seeds "${QUICK[@]}" --strategy frontier --time 100s --build 'case $PWD in */frontier2/*) exit 7; esac; make' --run 'WORD=1 ./tool -d @@'
     await grep "the campaign goes on with the frontier1 build" told
     await test -e out/work/rounds/2.afl/frontier1-1/fuzzer_stats
     press_ctrl_c
@@ -105,7 +105,7 @@ test_a_failed_first_rebuild_leaves_the_plain_build() {
     make_project
     for number in $(seq 100); do seeds "open$number"; done
     # shellcheck disable=SC2016 # for the build's shell
-    fuzz -i seeds "${QUICK[@]}" --build 'case $PWD in */frontier1/*) echo "out of luck"; exit 7; esac; make' --run 'WORD=1 ./tool -d @@'
+    fuzz -i seeds "${QUICK[@]}" --strategy frontier --build 'case $PWD in */frontier1/*) echo "out of luck"; exit 7; esac; make' --run 'WORD=1 ./tool -d @@'
     contains "the frontier1 build fails with status 7" told
     contains "out of luck" told
     contains "the campaign goes on with the plain build" told
@@ -115,7 +115,7 @@ test_a_failed_first_rebuild_leaves_the_plain_build() {
 test_ctrl_c_stops_a_build_and_all_that_it_started() {
     make_project
     start_campaign --source project --build "setsid sh -c 'sleep 300; : $PWD/out' & touch started; sleep 300" --run ./tool
-    await test -e out/work/builds/measure/source/started
+    await test -e out/work/builds/plain/source/started
     kill -INT -- "-$campaign"
     wait "$campaign" && fail "status 0"
     nothing_runs || fail "the build runs on"
@@ -132,7 +132,7 @@ test_mistakes_in_projects_are_explained() {
     refuses 2 "runs in a copy of that" "${command[@]}" --build make --run "LD_LIBRARY_PATH=$PWD/project/lib ./tool"
     refuses 1 "there is no folder nowhere" "${command[@]}" --source nowhere --build make --run ./tool
     absent out
-    refuses 1 "the measure build fails with status 3" "${command[@]}" --build 'seq 1000; exit 3' --run ./tool
+    refuses 1 "the plain build fails with status 3" "${command[@]}" --build 'seq 1000; exit 3' --run ./tool
     same "999 1000" "$(tail -n 3 refused.err | head -n 2 | xargs)"
     lacks " 900" refused.err
     mkdir elsewhere
