@@ -3,7 +3,7 @@
 # shellcheck source=tests/campaign_lib.sh
 . "$(dirname "$0")/campaign_lib.sh"
 
-QUICK=(-i seeds --time 1s --no-cmplog --criteria dc)
+QUICK=(-i seeds --time 1s --no-cmplog --strategy plain --criteria dc)
 
 # bugs CLASS: a line for each, with its kind, function, number of inputs and smallest input.
 bugs() {
@@ -16,12 +16,12 @@ bugs() {
 test_crashes_are_grouped_and_each_group_reproduces() {
     seeds fine 'null and more' null1 'null too' '<b>!' deep deep12 deep1234 past
     cp "$FIXTURES/bugs.c" "my <i>bugs.c"
-    refuses 3 "3 distinct bugs were found" finecov fuzz -o "it's out" "${QUICK[@]}" --fail-on-crash --args "-x 'a b' @@" my*.c
+    refuses 3 "4 distinct bugs were found" finecov fuzz -o "it's out" "${QUICK[@]}" --fail-on-crash --args "-x 'a b' @@" my*.c
     contains "seeds that crash, now in crashes/: 7" refused.err
     ln -s "it's out" out
     same $'ABRT main 1 <b>!\nSEGV peek 3 null1\nstack-overflow recursion 3 deep' "$(bugs crash | sed -E 's/p[io]ng/recursion/')"
     same "peek my <i>bugs.c:20" "$(summary '.bugs[] | select(.kind == "SEGV") | .stack[0]')"
-    same "" "$(bugs silent)"
+    same "heap-buffer-overflow peek past" "$(bugs silent | cut -d' ' -f1,2,4)"
     for id in $(summary '.bugs[].id'); do
         if (cd / && "$OLDPWD/out/bugs/$id/reproduce") 2>report; then fail "$id does not reproduce"; fi
         contains "SUMMARY: AddressSanitizer: $(summary ".bugs[] | select(.id == \"$id\") | .kind")" report
@@ -62,16 +62,15 @@ END
     "out/bugs/$(summary '.bugs[] | select(.stack[0] == "main many.c:15") | .id')/reproduce" 2>&1 | grep -a ' in main .*many.c:15' || ((PIPESTATUS[1] == 0))
 }
 
-test_a_fixed_bug_goes_and_its_input_stays() {
+test_a_fixed_bug_fails_no_job_and_its_input_stays() {
     seeds fine null
     cp "$FIXTURES/bugs.c" .
     fuzz "${QUICK[@]}" bugs.c
     same "SEGV peek 1 null" "$(bugs crash)"
-    contains "program < " out/bugs/*/reproduce
+    if out/bugs/*/reproduce 2>/dev/null; then fail "it does not reproduce"; fi
     sed -i 's/peek(NULL, (long)length)/0/' bugs.c
     fuzz "${QUICK[@]}" --fail-on-crash bugs.c
-    same "1 0" "$(summary '.unreproduced, (.bugs | length)')"
-    same "" "$(ls out/bugs)"
+    same "0 1 null" "$(summary '.bugs, .fixed | length') $(cat out/bugs/*/input)"
     same null "$(cat out/crashes/*)"
 }
 
@@ -83,7 +82,7 @@ test_sanitizers_find_silent_faults_in_the_corpus() {
     same 1 "$(summary '.bugs[] | select(.kind == "signed-integer-overflow") | .inputs')"
     same $'heap-buffer-overflow peek past\nsigned-integer-overflow main over' "$(bugs silent | cut -d' ' -f1,2,4)"
     same "" "$(bugs crash)"
-    contains "silent faults:" said
+    contains "silent without a sanitizer" said
 }
 
 test_a_read_past_the_input_of_a_harness_is_seen() {
@@ -102,10 +101,17 @@ test_a_crash_that_needs_labels_is_reported_apart() {
     if sh out/bugs/*/reproduce; then fail "it does not reproduce"; fi
 }
 
-test_a_crash_that_needs_earlier_inputs_is_pointed_out() {
+test_a_crash_that_needs_many_earlier_runs_fails_a_job() {
     echo 'int LLVMFuzzerTestOneInput(void) { static int runs; if (++runs == 300) __builtin_trap(); return 0; }' >state.c
-    refuses 3 "not again on any one input" env AFL_BENCH_UNTIL_CRASH=1 finecov fuzz -o out --no-cmplog --criteria fc --fail-on-crash state.c
-    contains "of the crashes did not happen again when run alone" refused.out
+    refuses 3 "1 distinct bug was found" env AFL_BENCH_UNTIL_CRASH=1 finecov fuzz -o out --no-cmplog --strategy plain --fail-on-crash state.c
+    same 299 "$(summary '.bugs[].earlier_inputs')"
+}
+
+test_a_crash_that_never_comes_back_is_pointed_out() {
+    echo "int remove(); int LLVMFuzzerTestOneInput(void) { static int runs; if (++runs == 300 && !remove(\"$PWD/once\")) __builtin_trap(); return 0; }" >once.c
+    touch once
+    refuses 3 "not again on any one input" env AFL_BENCH_UNTIL_CRASH=1 finecov fuzz -o out --no-cmplog --strategy plain --fail-on-crash once.c
+    contains "of the crashes did not happen again" refused.out
 }
 
 # libFuzzer loads its corpus from the smallest input up, and so meets each longer one after the first.

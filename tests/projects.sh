@@ -42,7 +42,7 @@ test_a_built_tree_that_ignores_cc_is_fuzzed_and_left_alone() {
     press_ctrl_c
     same "frontier 0" "$(summary '.rounds[].build, .crashes')" "a mature corpus starts at the frontier"
     same "lib/door.c" "$(covered "$HIDDEN" .file)"
-    same "frontier1 frontier1-cmplog measure snapshot" "$(cd out/work/builds && echo *)"
+    same "frontier1 frontier1-cmplog measure sanitized snapshot" "$(cd out/work/builds && echo *)"
     same "$(<before)" "$(state_of project seeds)"
     lacks warning told
 }

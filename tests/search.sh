@@ -49,7 +49,7 @@ test_harness_passes_each_kind_of_gate() {
     opens_gates -- "$PWD/out.program"
     same "search interrupt 0 true" "$(summary '.strategy, .ended_by, .unreproduced, .executions > 1000')"
     same "past the end" "$(covered '.criterion == "memory"')"
-    contains "Crashes" out/report/index.html
+    contains "Bugs, the worst first" out/report/index.html
     contains "exec/s" <(finecov search -o again --time 1500ms -- ./out.program 2>&1)
 }
 

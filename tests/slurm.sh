@@ -92,6 +92,9 @@ END
     await_that queue_is_empty
     experiment report
     same 3 "$(query trials "select count(*) from t where state = 'done' and labels + 0 > 0")"
+    # The daemons would write into the folder while it is removed.
+    jobs -p | xargs kill -KILL
+    wait
 }
 
 # In these namespaces there is no network but loopback, and the daemons end with the test.

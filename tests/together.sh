@@ -124,8 +124,11 @@ END
     fuzz -i seeds --time 1s --no-cmplog --strategy plain noting.c
     seeds '#seed six'
     fuzz -i seeds --time 1s --no-cmplog --strategy plain noting.c
-    same "$(printf '%s #seed %s\n' checked one checked six checked two measured one measured six measured two)" \
-        "$(grep -aE '#seed (one|two|six)' notes | sort)"
+    same "one six two" "$(grep -aoP 'checked #seed \K(one|two|six)' notes | sort | xargs)"
+    # The second run tries one input more, to learn whether the build is the same.
+    grep -aoP 'measured #seed \K(one|two|six)' notes | sort >measured
+    same "one six two" "$(uniq measured | xargs)"
+    (($(wc -l <measured) <= 4)) || fail "measured: $(xargs <measured)"
 }
 
 run_tests "$@"

@@ -356,6 +356,7 @@ static bool run_in_folder(struct run *run, string_list seeds)
         !campaign_folder_recover(course->arena, folder, course->error) ||
         !campaign_folder_take_inventory(course->arena, folder, course->error))
         return false;
+    seeds_take_suspects(course->arena, folder, &course->fresh_seeds);
     setenv("TMPDIR", folder->scratch, 1);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     course->builds.workshop =

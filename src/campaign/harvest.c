@@ -49,7 +49,8 @@ void harvest_open(struct harvest *harvest, struct builds *builds)
                           .find_build = builds_find_for_triage,
                           .announce = announce,
                           .context = builds},
-        .measured.arena = arena};
+        .measured.arena = arena,
+        .suspects.arena = arena};
     checks_open(&harvest->checks, builds->workshop.folder);
 }
 
@@ -116,6 +117,8 @@ static string_list list_new(struct harvest *harvest, struct arena *scratch)
     string_list due = {0}, *waiting = &harvest->unmeasured;
     size_t count = 0;
     LIST_EACH (path, *waiting) {
+        if (map_has(&harvest->suspects, *path))
+            continue;
         bool is_crash = path_below(folder->findings[FINDING_CRASH], *path) != NULL;
         if (map_has(&harvest->measured, *path) || !file_exists(*path) ||
             (is_crash && file_exists(twin_of(harvest, scratch, *path, FINDING_INPUT))))
@@ -207,7 +210,7 @@ static bool screen(struct harvest *harvest, const struct variant *variant, strin
         campaign->trial ||
         seeds_screen(folder_of(harvest), &(struct subject){.program = variant->program, .root = "/"}, fresh,
                      campaign->timeout_ms * (variant->role == ROLE_FUZZED ? 1 : REPLAY_SLOWDOWN),
-                     campaign->time_ms, error);
+                     campaign->time_ms, &harvest->suspects, error);
     harvest->spent_ms += clock_ms() - start_ms;
     return is_done;
 }
@@ -256,7 +259,7 @@ bool harvest_offer_seeds(struct harvest *harvest, string_list fresh, struct erro
     bool is_done = screen(harvest, plain, fresh, error);
     string_list corpus = folder->inventory->paths[FINDING_INPUT];
     for (; is_done && harvest->offered < corpus.count; harvest->offered++)
-        is_done =
+        is_done = map_has(&harvest->suspects, corpus.items[harvest->offered]) ||
             seeds_offer(scratch, folder, corpus.items[harvest->offered], &harvest->checks.inherited, error);
     arena_free(scratch);
     return is_done && fall_back(harvest, plain, error);

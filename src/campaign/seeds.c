@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "campaign/status.h"
 
+#include <string.h>
 #include <unistd.h>
 
 /* What a fuzzer has sorted stays sorted. Its crashes may need a sanitizer, or be fixed and make good seeds,
@@ -78,8 +79,37 @@ static bool screen(struct arena *arena, struct screening *screening, const char 
     return seeds_set_aside(arena, screening->folder, path, finding, error);
 }
 
+static const char *list_of_suspects(struct arena *arena, const struct campaign_folder *folder)
+{
+    return path_join(arena, folder->work, "untried-seeds");
+}
+
+void seeds_take_suspects(struct arena *arena, const struct campaign_folder *folder, string_list *fresh)
+{
+    char *rest = arena_string(arena, file_read_or_empty(arena, list_of_suspects(arena, folder)));
+    for (const char *name = strsep(&rest, "\n"); rest; name = strsep(&rest, "\n")) {
+        const char *path = path_join(arena, folder->findings[FINDING_INPUT], name);
+        if (*name && file_exists(path))
+            strings_add(arena, fresh, path);
+    }
+    unlink(list_of_suspects(arena, folder));
+}
+
+static bool suspect(const struct campaign_folder *folder, string_list paths, struct map *suspects,
+                    struct error *error)
+{
+    status_note("warning: so many seeds hang that there is no time to try %zu more. They stay in corpus/ for "
+                "the next run", paths.count);
+    struct text names = {.arena = suspects->arena};
+    LIST_EACH (path, paths) {
+        map_add(suspects, *path);
+        text_add_format(&names, "%s\n", path_name(*path));
+    }
+    return file_append(list_of_suspects(suspects->arena, folder), text_string(&names), error);
+}
+
 bool seeds_screen(const struct campaign_folder *folder, const struct subject *subject, string_list paths,
-                  int64_t timeout_ms, int64_t total_ms, struct error *error)
+                  int64_t timeout_ms, int64_t total_ms, struct map *suspects, struct error *error)
 {
     struct screening screening = {.folder = folder,
                                   .subject = subject,
@@ -88,11 +118,12 @@ bool seeds_screen(const struct campaign_folder *folder, const struct subject *su
                                   .most_hanging_ms = total_ms / HANGING_SHARE};
     int64_t end_ms = clock_ms() + timeout_ms + WELL_MS + total_ms / SCREENING_SHARE;
     bool is_done = true;
-    for (size_t i = 0; i < paths.count && is_done && clock_ms() < end_ms &&
-                       screening.well_ms < WELL_MS + screening.hanging_ms;
-         i++) {
+    size_t done = 0;
+    for (; done < paths.count && is_done && clock_ms() < end_ms &&
+           screening.well_ms < WELL_MS + screening.hanging_ms;
+         done++) {
         struct arena *arena = arena_new();
-        is_done = screen(arena, &screening, paths.items[i], error);
+        is_done = screen(arena, &screening, paths.items[done], error);
         arena_free(arena);
     }
     seeds_warn(screening.counts);
@@ -101,6 +132,8 @@ bool seeds_screen(const struct campaign_folder *folder, const struct subject *su
                     "longer --time "
                     "gives more of them the whole --timeout",
                     screening.hurried, (long long)screening.quick_ms);
+    if (is_done && screening.hurried > 0 && done < paths.count && clock_ms() >= end_ms)
+        return suspect(folder, (string_list){paths.items + done, paths.count - done, 0}, suspects, error);
     return is_done;
 }
 

@@ -21,9 +21,12 @@ void seeds_warn(const size_t counts[FINDING_COUNT]);
 
 /* Runs them, and sets aside those that crash or hang. It stops after a moment if all goes well, and else
  * after a small part of `total_ms`. Once hangs have had their time, a seed that is many times as slow as the
- * others is taken for one. */
+ * others is taken for one. If hangs use up the time, the seeds that are left go into `suspects`. */
 bool seeds_screen(const struct campaign_folder *folder, const struct subject *subject, string_list paths,
-                  int64_t timeout_ms, int64_t total_ms, struct error *error);
+                  int64_t timeout_ms, int64_t total_ms, struct map *suspects, struct error *error);
+
+/* Adds those that an earlier run has left untried to `fresh`. */
+void seeds_take_suspects(struct arena *arena, const struct campaign_folder *folder, string_list *fresh);
 
 /* Copies an input of the corpus to the fuzzer's seeds, unless it is empty or the fuzzer has failed on it.
  * `inherited` has the crashes and hangs of earlier runs, which may have been fixed. */

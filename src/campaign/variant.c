@@ -236,6 +236,10 @@ static bool explain_failure(const struct workshop *workshop, const struct varian
         return false;
     if (workshop->campaign->fuzzer->needs_harness && has_two_mains(tail))
         return variant_refuse_main(workshop->campaign->fuzzer, error);
+    /* AFL++'s compilers link a driver that yields to the program's main. */
+    if (has_two_mains(tail) && lacks_harness(tail) && getenv("FINECOV_CC"))
+        return FAIL(error, "the program has no AFL++ instrumentation, and got libFuzzer's main\n"
+                           "unset FINECOV_CC, or set it to one of AFL++'s compilers");
     if (!workshop->campaign->target.tree && lacks_harness(tail))
         return FAIL(error,
                     "the sources define neither main nor LLVMFuzzerTestOneInput\nadd the file that has "

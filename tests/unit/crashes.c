@@ -24,7 +24,7 @@ static void a_bug_is_known_by_its_line_and_a_stack_by_its_callers(void **state)
     symbols_read(&symbols, "/b/program", answers);
     fault_list faults = reports_parse(*state,
                                       "noise\n" REPORT("heap-buffer-overflow", "READ of size 12", 0x7, 0x20)
-                                          REPORT("heap-use-after-free", "WRITE of size 1", 0x7, 0x21)
+                                          REPORT("heap-buffer-overflow", "WRITE of size 1", 0x7, 0x21)
                                               REPORT("heap-buffer-overflow", "READ of size 1", 0x8, 0x20),
                                       &symbols, "/b");
     assert_int_equal(faults.count, 3);
