@@ -259,7 +259,8 @@ bool harvest_offer_seeds(struct harvest *harvest, string_list fresh, struct erro
     bool is_done = screen(harvest, plain, fresh, error);
     string_list corpus = folder->inventory->paths[FINDING_INPUT];
     for (; is_done && harvest->offered < corpus.count; harvest->offered++)
-        is_done = map_has(&harvest->suspects, corpus.items[harvest->offered]) ||
+        is_done =
+            map_has(&harvest->suspects, corpus.items[harvest->offered]) ||
             seeds_offer(scratch, folder, corpus.items[harvest->offered], &harvest->checks.inherited, error);
     arena_free(scratch);
     return is_done && fall_back(harvest, plain, error);

@@ -99,7 +99,8 @@ static bool suspect(const struct campaign_folder *folder, string_list paths, str
                     struct error *error)
 {
     status_note("warning: so many seeds hang that there is no time to try %zu more. They stay in corpus/ for "
-                "the next run", paths.count);
+                "the next run",
+                paths.count);
     struct text names = {.arena = suspects->arena};
     LIST_EACH (path, paths) {
         map_add(suspects, *path);
