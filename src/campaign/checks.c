@@ -19,7 +19,8 @@ enum { MINIMISING_MS = 2000, LONGEST_SEQUENCE = 4000 };
 void checks_open(struct checks *checks, const struct campaign_folder *folder)
 {
     checks->folder = folder;
-    checks->done.arena = checks->inherited.arena = checks->measured.arena = checks->triage.arena;
+    checks->done.arena = checks->inherited.arena = checks->measured.arena = checks->suspects.arena =
+        checks->triage.arena;
     checks->start_ms = clock_ms();
     triage_open(&checks->triage, folder->path, folder->scratch);
     for (enum finding finding = FINDING_CRASH; finding < FINDING_COUNT; finding++)
@@ -267,7 +268,9 @@ static void take_new(struct checks *checks)
     for (enum finding finding = 0; finding < FINDING_COUNT; finding++) {
         string_list all = checks->folder->inventory->paths[finding];
         for (size_t *at = &checks->taken[finding]; *at < all.count; ++*at)
-            if ((finding != FINDING_INPUT || has_sanitizer) && !checks_has_done(checks, all.items[*at]))
+            if (map_has(&checks->suspects, all.items[*at]))
+                checks->suspects_left++;
+            else if ((finding != FINDING_INPUT || has_sanitizer) && !checks_has_done(checks, all.items[*at]))
                 strings_add(triage->arena, &checks->waiting[finding], all.items[*at]);
     }
 }
@@ -316,7 +319,7 @@ static size_t count_left(const struct checks *checks, enum finding finding)
 
 size_t checks_count_left(const struct checks *checks)
 {
-    return count_left(checks, FINDING_INPUT) + count_left(checks, FINDING_CRASH);
+    return count_left(checks, FINDING_INPUT) + count_left(checks, FINDING_CRASH) + checks->suspects_left;
 }
 
 int64_t checks_backlog_ms(const struct checks *checks)

@@ -18,7 +18,8 @@ struct checks {
     struct map done; /* by the path below the campaign's folder: the bugs that it shows */
     string_list harmless, unexplained;
     struct map inherited, measured; /* paths of crashes, which are never dropped as spare */
-    size_t new_unreproduced;
+    struct map suspects;            /* seeds that probably hang, and wait for a later run */
+    size_t new_unreproduced, suspects_left;
     int64_t start_ms, spent_ms[FINDING_COUNT], minimising_ms, explaining_ms;
     size_t checked[FINDING_COUNT];
 };

@@ -49,8 +49,7 @@ void harvest_open(struct harvest *harvest, struct builds *builds)
                           .find_build = builds_find_for_triage,
                           .announce = announce,
                           .context = builds},
-        .measured.arena = arena,
-        .suspects.arena = arena};
+        .measured.arena = arena};
     checks_open(&harvest->checks, builds->workshop.folder);
 }
 
@@ -117,7 +116,7 @@ static string_list list_new(struct harvest *harvest, struct arena *scratch)
     string_list due = {0}, *waiting = &harvest->unmeasured;
     size_t count = 0;
     LIST_EACH (path, *waiting) {
-        if (map_has(&harvest->suspects, *path))
+        if (map_has(&harvest->checks.suspects, *path))
             continue;
         bool is_crash = path_below(folder->findings[FINDING_CRASH], *path) != NULL;
         if (map_has(&harvest->measured, *path) || !file_exists(*path) ||
@@ -205,12 +204,14 @@ static bool screen(struct harvest *harvest, const struct variant *variant, strin
                    struct error *error)
 {
     const struct campaign *campaign = campaign_of(harvest);
+    /* A short campaign cannot give a hang all the time that a measuring build may need. */
+    int64_t slowdown = campaign->time_ms < 10 * REPLAY_SLOWDOWN * campaign->timeout_ms ? 2 : REPLAY_SLOWDOWN;
     int64_t start_ms = clock_ms();
     bool is_done =
         campaign->trial ||
         seeds_screen(folder_of(harvest), &(struct subject){.program = variant->program, .root = "/"}, fresh,
-                     campaign->timeout_ms * (variant->role == ROLE_FUZZED ? 1 : REPLAY_SLOWDOWN),
-                     campaign->time_ms, &harvest->suspects, error);
+                     campaign->timeout_ms * (variant->role == ROLE_FUZZED ? 1 : slowdown), campaign->time_ms,
+                     &harvest->checks.suspects, error);
     harvest->spent_ms += clock_ms() - start_ms;
     return is_done;
 }
@@ -260,7 +261,7 @@ bool harvest_offer_seeds(struct harvest *harvest, string_list fresh, struct erro
     string_list corpus = folder->inventory->paths[FINDING_INPUT];
     for (; is_done && harvest->offered < corpus.count; harvest->offered++)
         is_done =
-            map_has(&harvest->suspects, corpus.items[harvest->offered]) ||
+            map_has(&harvest->checks.suspects, corpus.items[harvest->offered]) ||
             seeds_offer(scratch, folder, corpus.items[harvest->offered], &harvest->checks.inherited, error);
     arena_free(scratch);
     return is_done && fall_back(harvest, plain, error);

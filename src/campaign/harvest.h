@@ -17,7 +17,6 @@ struct harvest {
     size_t offered;               /* of its corpus, as seeds that are not measured */
     string_list unmeasured;
     struct map measured;
-    struct map suspects; /* seeds that probably hang, and wait for a later run */
     size_t covered, feasible;
     bool has_coverage; /* the coverage file is of this campaign's build */
     bool is_uniform;   /* all inputs reach the same code and cover the same labels */

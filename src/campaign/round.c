@@ -34,6 +34,7 @@ static bool start_member(struct round *round, struct member *member, struct erro
     struct process process = process_of(scratch, &member->pair->fuzzed.program, member->instance.log);
     unlink(member->instance.log);
     member->start_ms = clock_ms();
+    member->has_lost_seed = false;
     if (round->workshop->campaign->trial)
         member->instance.random_seed = round->next_random_seed++;
     bool has_started =
@@ -131,8 +132,7 @@ static bool is_running(const struct round *round)
 
 /* Each file is taken once, as it was found: AFL++ later trims it, and a plain instance might trim labels
  * away. Fuzzers write in place, so a file that is very new may not be whole yet. */
-static bool collect(struct round *round, enum finding finding, bool takes_newest, bool *has_lost_seed,
-                    struct error *error)
+static bool collect(struct round *round, enum finding finding, bool takes_newest, struct error *error)
 {
     struct arena *scratch = arena_new();
     string_list paths = {0};
@@ -144,9 +144,11 @@ static bool collect(struct round *round, enum finding finding, bool takes_newest
             continue;
         struct kept kept;
         is_kept = campaign_folder_keep(scratch, round->workshop->folder, finding, path, true, &kept, error);
-        *has_lost_seed |= kept.was_seed;
+        bool has_lost_seed = kept.was_seed;
         if (kept.name && finding != FINDING_INPUT && round->sync.folder)
-            *has_lost_seed |= sync_withdraw(&round->sync, kept.name);
+            has_lost_seed |= sync_withdraw(&round->sync, kept.name);
+        for (size_t at = 0; at < round->fuzzing.instance_count; at++)
+            round->members[at].has_lost_seed |= has_lost_seed;
         if (is_kept)
             map_add(&round->collected, path);
         if (is_kept && kept.path && finding == FINDING_INPUT)
@@ -158,9 +160,8 @@ static bool collect(struct round *round, enum finding finding, bool takes_newest
 
 bool round_collect(struct round *round, struct error *error)
 {
-    bool has_lost_seed = false;
     for (enum finding finding = 0; finding < FINDING_COUNT; finding++)
-        if (!collect(round, finding, !is_running(round), &has_lost_seed, error))
+        if (!collect(round, finding, !is_running(round), error))
             return false;
     for (size_t i = 0; i < round->fuzzing.instance_count; i++)
         logfile_drop_middle(round->members[i].instance.log);
@@ -252,20 +253,18 @@ static bool explain(const struct round *round, const char *log, int exit_code, s
                 fuzzer->title, exit_code, log, tail);
 }
 
-static bool collect_failures(struct round *round, bool *has_lost_seed, struct error *error)
+static bool collect_failures(struct round *round, struct error *error)
 {
     return campaign_folder_check_room(round->workshop->folder, error) &&
-           collect(round, FINDING_CRASH, true, has_lost_seed, error) &&
-           collect(round, FINDING_HANG, true, has_lost_seed, error);
+           collect(round, FINDING_CRASH, true, error) && collect(round, FINDING_HANG, true, error);
 }
 
 static bool recover(struct round *round, struct member *member, const char *log, int exit_code,
                     struct error *error)
 {
-    bool has_lost_seed = false;
-    if (!collect_failures(round, &has_lost_seed, error))
+    if (!collect_failures(round, error))
         return false;
-    if (!has_lost_seed) {
+    if (!member->has_lost_seed) {
         member->recent_failures =
             clock_ms() - member->start_ms > HEALTHY_MS ? 1 : member->recent_failures + 1;
         if (member->recent_failures > MOST_RETRIES)
@@ -305,7 +304,7 @@ static bool tend(struct round *round, struct member *member, struct error *error
                     fuzzer->has_stopped_at_finding(scratch, &round->fuzzing, &member->instance);
     arena_free(scratch);
     /* The input may be among the seeds as well. */
-    return (is_usual ? collect_failures(round, &(bool){false}, error)
+    return (is_usual ? collect_failures(round, error)
                      : recover(round, member, member->instance.log, exit_code, error)) &&
            start_member(round, member, error);
 }

@@ -10,6 +10,7 @@ struct member {
     const struct pair *pair;
     pid_t keeper, helper; /* 0 while they do not run */
     int64_t start_ms;
+    bool has_lost_seed; /* since it started, one that it was given has proved to crash or hang */
     size_t failures, recent_failures;
     uint64_t earlier_executions; /* of its starts before this one */
     int64_t cpu_ms;
