@@ -19,7 +19,7 @@ test_crashes_are_grouped_and_each_group_reproduces() {
     refuses 3 "4 distinct bugs were found" finecov fuzz -o "it's out" "${QUICK[@]}" --fail-on-crash --args "-x 'a b' @@" my*.c
     contains "seeds that crash, now in crashes/: 7" refused.err
     ln -s "it's out" out
-    same $'ABRT main 1 <b>!\nSEGV peek 3 null1\nstack-overflow recursion 3 deep' "$(bugs crash | sed -E 's/p[io]ng/recursion/')"
+    same $'ABRT main 1 <b>!\nSEGV peek 3 null\nstack-overflow recursion 3 deep' "$(bugs crash | sed -E 's/p[io]ng/recursion/')"
     same "peek my <i>bugs.c:20" "$(summary '.bugs[] | select(.kind == "SEGV") | .stack[0]')"
     same "heap-buffer-overflow peek past" "$(bugs silent | cut -d' ' -f1,2,4)"
     for id in $(summary '.bugs[].id'); do

@@ -53,6 +53,27 @@ END
     same true "$(jq '.curve[0][0] == 0 and .curve[-1][0] > 1000 and .curve[-1][1] == .labels' $trial/result.json)" "times of finds"
 }
 
+# No branch leads the fuzzer to the one divisor that is zero.
+test_an_arm_may_have_the_search() {
+    seeds zzzzzzzz
+    cat >sum.c <<'END'
+#include <string.h>
+volatile int sink;
+int LLVMFuzzerTestOneInput(const char *data, size_t size) {
+    unsigned word = 0;
+    memcpy(&word, data, size < 4 ? size : 4);
+    sink = 100 / (word - 1234567891);
+    return 0;
+}
+END
+    printf '%s\n' 'trials = 1' 'time = 5s' '[target sum]' 'fuzz = -i seeds sum.c' '[arm searched]' 'strategy = search' \
+        'options = --no-cmplog' >my.plan
+    experiment run
+    same "done 1" "$(query trials 'select state, "labelled seconds" + 0 > 0 from t')"
+    query bug-times 'select bug from t' >found
+    contains "sum.c:6" found
+}
+
 test_bugs_are_counted_by_sanitizers() {
     seeds null nullnull past over fine
     cat >my.plan <<END

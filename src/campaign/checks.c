@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { BATCH = 128, SPLITS = 8, MOST_UNREPRODUCED = 1000, MOST_HANGS = 20 };
+enum { BATCH = 128, SPLITS = 8, MOST_UNREPRODUCED = 1000, MOST_HANGS = 20, CRASH_WEIGHT = 2 };
 
 /* Each gets an advance, and one part in so many of the time. */
 enum { ADVANCE_MS = 2000, MINIMISING_SHARE = 8, EXPLAINING_SHARE = 50 };
@@ -275,6 +275,14 @@ static void take_new(struct checks *checks)
     }
 }
 
+/* Crashes go first, but a flood of them does not keep the corpus from being checked. */
+static enum finding choose_next(const struct checks *checks)
+{
+    bool is_corpus_due = checks->waiting[FINDING_INPUT].count > 0 &&
+                         checks->spent_ms[FINDING_CRASH] > CRASH_WEIGHT * checks->spent_ms[FINDING_INPUT];
+    return checks->waiting[FINDING_CRASH].count == 0 || is_corpus_due ? FINDING_INPUT : FINDING_CRASH;
+}
+
 bool checks_run(struct checks *checks, int64_t end_ms, bool is_last, struct error *error)
 {
     checks->triage.is_late = false;
@@ -282,11 +290,9 @@ bool checks_run(struct checks *checks, int64_t end_ms, bool is_last, struct erro
         return false;
     checks->has_started = true;
     take_new(checks);
-    static const enum finding order[] = {FINDING_CRASH, FINDING_INPUT};
-    for (size_t i = 0; i < COUNT_OF(order); i++)
-        while (checks->waiting[order[i]].count > 0 && has_time(checks, end_ms))
-            if (!check_next(checks, order[i], error))
-                return false;
+    while (checks->waiting[choose_next(checks)].count > 0 && has_time(checks, end_ms))
+        if (!check_next(checks, choose_next(checks), error))
+            return false;
     while (checks->unexplained.count > 0 && has_time(checks, end_ms) &&
            credit_ms(checks, checks->explaining_ms, EXPLAINING_SHARE) > 0)
         if (!explain_next(checks, error))
