@@ -106,7 +106,7 @@ const struct fuzzer fuzzer_honggfuzz = {
     .programs = {"honggfuzz"},
     .where_to_get = "build version 2.6 or later from https://github.com/google/honggfuzz, and put honggfuzz "
                     "and hfuzz-clang on PATH",
-    .mark = "libhfuzz/instrument.c",
+    .mark = "LIBHFUZZ_module_instrument",
     .longest_pause_ms = 500,
     .hides_kind = true,
     .choose_toolchain = choose_toolchain,
