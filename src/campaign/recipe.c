@@ -115,6 +115,8 @@ bool recipe_choose(const struct workshop *workshop, const struct variant *varian
     if (variant->role == ROLE_SEARCHED) {
         toolchain->engine = "-fsanitize=fuzzer";
         strings_add(arena, &shims->last_flags, "-fno-sanitize=address,leak,thread,undefined");
+        /* Its labels name the places, and debug information takes a fifth of the time to compile it. */
+        strings_add(arena, &shims->last_flags, "-g0");
     }
     if (variant->role == ROLE_SEARCHED || (variant->role == ROLE_SANITIZED && !workshop->campaign->trial))
         STRINGS_ADD(arena, &shims->environment, "AFL_USE_ASAN", "AFL_USE_MSAN", "AFL_USE_UBSAN",
