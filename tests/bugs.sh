@@ -111,7 +111,7 @@ test_a_bug_stays_until_its_own_settings_no_longer_show_it() {
     refuses 3 "2 distinct bugs" "${run[@]}" --sanitize leak -- -DEND=4
     sed -i 's/LEAKS 1/LEAKS 0/' harness.c
     refuses 3 "2 distinct bugs" "${run[@]}" -- -DEND=3
-    contains "it was found with --sanitize leak and -- -DEND=4" refused.out
+    contains "it was found with --sanitize leak and harness.c -- -DEND=4" refused.out
     same "false false" "$(summary '.bugs[].checked')"
     shows heap-buffer-overflow "out/bugs/$(summary '.bugs[0].id')/reproduce"
 
@@ -125,6 +125,37 @@ test_a_bug_stays_until_its_own_settings_no_longer_show_it() {
     sed -i 's/END - 1/END/' harness.c
     refuses 3 "1 distinct bug" "${run[@]}" --sanitize leak -- -DEND=4
     same 2 "$(find out/bugs -mindepth 1 -maxdepth 1 | wc -l)"
+}
+
+test_another_harness_or_other_variables_fix_nothing() {
+    harness 'static void run(void) { if (is("past")) block[4] = 1; }'
+    seeds fine past
+    fuzz "${ONLY_SEEDS[@]}" --strategy plain harness.c
+    sed -i 's/block\[4\]/block[3]/' harness.c
+    cp harness.c other.c
+    fuzz "${ONLY_SEEDS[@]}" --strategy plain other.c
+    same "open false" "$(summary '.bugs[] | .status, .checked')"
+    ASAN_OPTIONS=poison_heap=0 fuzz "${ONLY_SEEDS[@]}" --strategy plain harness.c
+    same "open false" "$(summary '.bugs[] | .status, .checked')"
+    echo 'int added;' >added.c
+    fuzz "${ONLY_SEEDS[@]}" --strategy plain added.c harness.c
+    same fixed "$(summary '.fixed[].status')"
+}
+
+test_two_bugs_in_one_function_keep_their_ids_through_edits() {
+    harness 'static void run(void) { if (is("re"))' 'sink = block[4];' 'if (is("rewrite"))' 'block[5] = 1; }'
+    seeds fine re rewrite
+    fuzz "${ONLY_SEEDS[@]}" harness.c
+    local before
+    before=$(summary '.bugs[] | .id, .access')
+    same "WRITE READ" "$(summary '.bugs[].access')"
+    [[ $(summary '.bugs[0].label_text') != *'[4]'* ]] || fail "the write has the label of the read"
+    sed -i '1s/^/\n\n/' harness.c
+    fuzz "${ONLY_SEEDS[@]}" harness.c
+    same "$before run:10 run:8" "$(summary '.bugs[] | .id, .access') $(places)"
+    sed -i 's/block\[5\]/block[3]/' harness.c
+    fuzz "${ONLY_SEEDS[@]}" harness.c
+    same "$before" "$(summary '.fixed[], .bugs[] | .id, .access')"
 }
 
 test_a_crash_is_replayed_with_the_earlier_inputs_that_it_needs() {

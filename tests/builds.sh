@@ -69,6 +69,77 @@ test_a_changed_or_a_new_header_is_noticed() {
     contains "heap-buffer-overflow" shown
 }
 
+# Each change makes the program exit with another status.
+test_indirect_changes_are_noticed() {
+    mkdir sub inc early late
+    printf '%s\n' '#include "sub/a.h"' '#include <far.h>' '#if __has_include("local.h")' '#define LOCAL 8' '#else' '#define LOCAL 0' '#endif' \
+        'int getchar(void); int main(void) { return getchar() > 0 ? 0 : NEAR + FAR + FLAG + LOCAL; }' >main.c
+    echo '#include "near.h"' >sub/a.h
+    echo '#define NEAR 0' >inc/near.h
+    echo '#define FAR 0' >late/far.h
+    echo -DFLAG=0 >flags
+    export CPATH=$PWD/early:$PWD/late
+    local status
+    for change in "0 unused " "1 sub/near.h #define NEAR 1" "3 early/far.h #define FAR 2" "7 flags -DFLAG=4" "15 local.h "; do
+        read -r expected file text <<<"$change"
+        echo "$text" >"$file"
+        fuzz "${BRIEF[@]}" main.c -- -Iinc @flags
+        status=0
+        out/work/builds/plain/program </dev/null || status=$?
+        same "$expected" $status "after a change to $file"
+    done
+}
+
+test_members_of_a_thin_archive_count() {
+    make_project
+    # shellcheck disable=SC2016 # for make
+    printf '%s\n' 'tool: main.o put.o; ar crTD libput.a put.o && $(CC) main.o -L. -lput -o tool' "CFLAGS = -I$PWD/outside" >project/Makefile
+    builds "plain search sanitized" "main.o put.o"
+    sed -i s/4/3/ outside/limit.h
+    builds "plain search sanitized" "put.o"
+    same "put heap-buffer-overflow" "$(summary '.bugs[] | .function, .kind')"
+}
+
+test_an_edit_during_a_build_is_noticed() {
+    make_project
+    cat >afl-clang-fast <<END
+#!/bin/sh
+afl-clang-fast "\$@" || exit
+case "\$*" in *put.o*put.c*) [ -e "$PWD/edited" ] || { sleep 0.05 && sed -i s/4/5/ "$PWD/outside/limit.h" && : >"$PWD/edited"; } ;; esac
+END
+    builds "plain search sanitized" ""
+    builds plain ""
+}
+
+test_the_users_sanitizers_hide_nothing() {
+    echo '#include <stdlib.h>
+          volatile int most = 0x7fffffff, sum; char *volatile block;
+          int LLVMFuzzerTestOneInput(const char *data, size_t size) {
+              if (size == 0 || data[0] != 33) return 0;
+              sum = most + (int)size, block = malloc(4);
+              block[4] = 1; return 0; }' >harness.c
+    seeds fine '!'
+    fuzz -i seeds "${BRIEF[@]}" harness.c -- -fsanitize=address -fno-sanitize-recover=all
+    same "WRITE signed-integer-overflow" "$(summary '.bugs[].access, .arithmetic[].kind')"
+    for flag in -O2 -fsanitize=memory; do
+        rm -r out
+        UBSAN_OPTIONS=halt_on_error=1 fuzz -i seeds "${BRIEF[@]}" harness.c -- $flag
+        same "WRITE signed-integer-overflow" "$(summary '.bugs[].access, .arithmetic[].kind')" $flag
+        lacks "build fails" told
+    done
+}
+
+test_a_build_that_cannot_start_fixes_nothing() {
+    make_project
+    sed -i s/4/3/ outside/limit.h
+    afl-clang-fast -Ioutside project/*.c -o fuzzed
+    clang -g -fsanitize=address -shared -fPIC -Ioutside project/put.c -o libput.so
+    clang -g -fsanitize=address project/main.c -L. -lput -o checked
+    LD_LIBRARY_PATH=$PWD fuzz -i seeds "${BRIEF[@]}" fuzzed checked
+    refuses 1 "error while loading shared libraries" finecov fuzz -o out "${BRIEF[@]}" fuzzed checked
+    same "put open" "$(summary '.bugs[] | .function, .status')"
+}
+
 test_c_files_under_gcc_are_built_once() {
     echo '#include "limit.h"
           int getchar(void); int main(void) { return getchar() > LIMIT; }' >main.c
@@ -90,7 +161,11 @@ test_a_damaged_cache_is_made_anew() {
     builds "plain search sanitized" "main.o put.o"
     truncate -s 100 out/work/builds/plain/source/libput.so out/work/builds/sanitized/stamp-* out/work/checked
     find out/work/compiled -name 0 -exec truncate -s 100 {} +
-    builds "plain sanitized" "main.o put.o"
+    chmod -x out/work/builds/search/source/tool
+    truncate -s 100 out/programs/*/tool
+    builds "plain search sanitized" "main.o put.o"
+    if out/bugs/*/reproduce 2>shown; then fail "it does not reproduce"; fi
+    contains heap-buffer-overflow shown
     same "put true 0" "$(summary '.bugs[].function, .bugs[].checked, .unchecked')"
 }
 

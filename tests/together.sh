@@ -83,6 +83,19 @@ test_time_holds_with_seeds_that_hang() {
     done
 }
 
+test_hangs_among_many_good_seeds_leave_time_for_the_rest() {
+    echo '#include <stdlib.h>
+          volatile int sink; char *volatile block;
+          int LLVMFuzzerTestOneInput(const char *data, size_t size) {
+              while (size == 6 && data[0] * data[1] == 104 * 97 && data[2] * data[3] == 110 * 103) sink = 1;
+              block = malloc(4); block[size == 1 && data[0] == 33 ? 4 : 0] = 1; free(block); return 0; }' >harness.c
+    seeds '!'
+    for i in {100..400}; do printf %s "$i" >"seeds/a$i"; done
+    for i in {10..17}; do printf hang%s "$i" >"seeds/z$i"; done
+    fuzz -i seeds --time 20s --no-cmplog harness.c
+    same "true 0 true WRITE" "$(summary '.seconds < 23, .unchecked, .hangs >= 8, .bugs[].access')"
+}
+
 test_c_files_run_in_a_scratch_folder() {
     mkdir -p here/data
     echo kept | tee above here/data/table here/.hidden >here/output

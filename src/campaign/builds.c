@@ -48,8 +48,8 @@ static bool start(struct builds *builds, struct variant *variant, struct error *
     bool is_there = variant->given != NULL;
     if (!is_there && !variant_find_earlier(workshop, variant, &is_there, error))
         return false;
-    if (is_there)
-        return accept(builds, variant, 0, error);
+    if (is_there && (accept(builds, variant, 0, error) || variant->given))
+        return variant->is_built;
     struct process build;
     status_note("building %s", variant->name);
     variant->start_ms = clock_ms();
@@ -326,7 +326,7 @@ const struct subject *builds_find_for_triage(void *context, enum triage_build bu
     struct error error;
     if (build == TRIAGE_PLAIN && is_pending(variant) && !make(builds, variant, NULL, &error))
         give_up(builds, variant, &error);
-    if (!variant->is_built)
+    if (!variant->is_built || variant->runs_only_in_fuzzer)
         return NULL;
     struct subject *subject = &builds->subjects[build];
     if (!subject->name || !string_equals(subject->name, variant->name))

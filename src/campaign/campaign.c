@@ -85,7 +85,8 @@ static bool check_for_bugs(struct run *run)
 {
     struct course *course = &run->course;
     int64_t start_ms = course_now_ms(course);
-    if (start_ms < run->next_check_ms)
+    /* Measuring sets aside the seeds that hang, which would take far longer under a sanitizer. */
+    if (start_ms < run->next_check_ms || (builds_measuring(&course->builds) && !course->harvest.has_measured))
         return true;
     bool is_done = harvest_check(&course->harvest, clock_ms() + CHECKING_MS, false, course->error);
     int64_t pause_ms = (course_now_ms(course) - start_ms) * PAUSE_PER_CHECK, usual_ms = start_ms / 20;
@@ -277,6 +278,7 @@ static bool harvest_last(struct run *run, struct error *error)
                     (long long)checks_backlog_ms(&harvest->checks) / 1000);
     int64_t halfway_ms = (clock_ms() + harvest->deadline_ms) / 2;
     bool is_done = engines_collect(&course->search.engines, halfway_ms, error) &&
+                   (harvest->has_measured || measure_round(course, error)) &&
                    harvest_check(harvest, halfway_ms, false, error) && measure_round(course, error) &&
                    harvest_check(harvest, harvest->deadline_ms, true, error) && measure_round(course, error);
     harvest->deadline_ms += CHECKING_MS / 2;

@@ -148,13 +148,22 @@ static void read_coverage(const struct harvest *harvest, struct arena *scratch, 
         *coverage = (struct coverage){0};
 }
 
+/* A short campaign cannot give a hang all the time that a measuring build may need. */
+static int64_t replay_timeout_ms(const struct campaign *campaign)
+{
+    enum { SHORT_SLOWDOWN = 2, SHORT_TIMEOUTS = 40 };
+    bool is_short = !campaign->trial && campaign->time_ms < SHORT_TIMEOUTS * campaign->timeout_ms;
+    return campaign->timeout_ms * (is_short ? SHORT_SLOWDOWN : REPLAY_SLOWDOWN);
+}
+
 static struct replay replay_on(const struct harvest *harvest, const struct variant *variant)
 {
     const struct campaign *campaign = campaign_of(harvest);
     return (struct replay){.command = variant_command(&harvest->builds->workshop, variant),
                            .folder = variant->program.folder,
                            .environment = variant->program.environment,
-                           .timeout_ms = campaign->timeout_ms * REPLAY_SLOWDOWN,
+                           .timeout_ms = replay_timeout_ms(campaign),
+                           .most_hanging_ms = campaign->trial ? 0 : campaign->time_ms / SEEDS_HANGING_SHARE,
                            .jobs = campaign->jobs,
                            .deadline_ms = harvest->deadline_ms};
 }
@@ -195,6 +204,7 @@ bool harvest_measure(struct harvest *harvest, struct error *error)
     struct arena *scratch = arena_new();
     int64_t start_ms = clock_ms();
     bool is_done = measure(harvest, scratch, replay_on(harvest, variant), error);
+    harvest->has_measured = true;
     harvest->spent_ms += clock_ms() - start_ms;
     arena_free(scratch);
     return is_done;
@@ -204,14 +214,12 @@ static bool screen(struct harvest *harvest, const struct variant *variant, strin
                    struct error *error)
 {
     const struct campaign *campaign = campaign_of(harvest);
-    /* A short campaign cannot give a hang all the time that a measuring build may need. */
-    int64_t slowdown = campaign->time_ms < 10 * REPLAY_SLOWDOWN * campaign->timeout_ms ? 2 : REPLAY_SLOWDOWN;
     int64_t start_ms = clock_ms();
     bool is_done =
-        campaign->trial ||
+        campaign->trial || variant->runs_only_in_fuzzer ||
         seeds_screen(folder_of(harvest), &(struct subject){.program = variant->program, .root = "/"}, fresh,
-                     campaign->timeout_ms * (variant->role == ROLE_FUZZED ? 1 : slowdown), campaign->time_ms,
-                     &harvest->checks.suspects, error);
+                     variant->role == ROLE_FUZZED ? campaign->timeout_ms : replay_timeout_ms(campaign),
+                     campaign->time_ms, &harvest->checks.suspects, error);
     harvest->spent_ms += clock_ms() - start_ms;
     return is_done;
 }

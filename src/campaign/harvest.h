@@ -18,6 +18,7 @@ struct harvest {
     string_list unmeasured;
     struct map measured;
     size_t covered, feasible;
+    bool has_measured;
     bool has_coverage; /* the coverage file is of this campaign's build */
     bool is_uniform;   /* all inputs reach the same code and cover the same labels */
     int64_t spent_ms;  /* not counting builds */

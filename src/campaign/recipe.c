@@ -23,11 +23,29 @@ static void add_sanitizers(struct arena *arena, const char *list, bool is_gcc, s
                     "-simplifycfg-sink-common=false");
 }
 
+/* These builds have sanitizers or an allocator of their own, whatever the user gives the fuzzer. An
+ * arithmetic fault must not end a run, since it would hide the faults behind it. */
+static void overrule_sanitizers(struct arena *arena, const struct variant *variant, bool is_gcc,
+                                struct shims *shims)
+{
+    STRINGS_ADD(arena, &shims->environment, "AFL_USE_ASAN", "AFL_USE_MSAN", "AFL_USE_UBSAN", "AFL_USE_LSAN",
+                "AFL_USE_TSAN");
+    bool is_for_memory = strings_contain(variant->sanitizers, "memory");
+    strings_add(arena, &shims->last_flags, "-fno-sanitize=thread");
+    if (!is_gcc && !is_for_memory)
+        strings_add(arena, &shims->last_flags, "-fno-sanitize=memory");
+    strings_add(arena, &shims->last_flags,
+                variant->role == ROLE_SEARCHED || is_for_memory
+                    ? "-fno-sanitize=address,leak,undefined"
+                    : "-fsanitize-recover=address," FAULT_USUAL_CHECKS);
+}
+
 /* Headers expand differently at each level of optimisation, and labels keep their ids only if all builds see
  * the same code. So each gets the flags and the macro that AFL++'s compiler would add. */
 static bool choose_compiler(const struct workshop *workshop, const struct variant *variant,
-                            const struct toolchain *toolchain, string_list *words, struct error *error)
+                            const struct toolchain *toolchain, struct shims *shims, struct error *error)
 {
+    string_list *words = &shims->compiler;
     struct arena *arena = workshop->arena;
     const struct campaign *campaign = workshop->campaign;
     const char *name = toolchain->compiler ? toolchain->compiler : settings_variable("FINECOV_CC");
@@ -47,6 +65,8 @@ static bool choose_compiler(const struct workshop *workshop, const struct varian
     strings_add_all(arena, words, toolchain->flags);
     if (variant->role == ROLE_SANITIZED)
         add_sanitizers(arena, words_join(arena, variant->sanitizers, ","), is_gcc, words);
+    if (variant->role == ROLE_SEARCHED || (variant->role == ROLE_SANITIZED && !campaign->trial))
+        overrule_sanitizers(arena, variant, is_gcc, shims);
     return true;
 }
 
@@ -107,19 +127,14 @@ bool recipe_choose(const struct workshop *workshop, const struct variant *varian
     *shims = (struct shims){0};
     if (!folder_create(variant->folder, error) ||
         !workshop->campaign->fuzzer->choose_toolchain(arena, use, variant->folder, toolchain, error) ||
-        !choose_compiler(workshop, variant, toolchain, &shims->compiler, error))
+        !choose_compiler(workshop, variant, toolchain, shims, error))
         return false;
     strings_add_all(arena, &shims->environment, toolchain->environment);
     add_settings(workshop, variant, &shims->environment);
-    /* These builds have sanitizers or an allocator of their own, whatever the user gives the fuzzer. */
     if (variant->role == ROLE_SEARCHED) {
         toolchain->engine = "-fsanitize=fuzzer";
-        strings_add(arena, &shims->last_flags, "-fno-sanitize=address,leak,thread,undefined");
         /* Its labels name the places, and debug information takes a fifth of the time to compile it. */
         strings_add(arena, &shims->last_flags, "-g0");
     }
-    if (variant->role == ROLE_SEARCHED || (variant->role == ROLE_SANITIZED && !workshop->campaign->trial))
-        STRINGS_ADD(arena, &shims->environment, "AFL_USE_ASAN", "AFL_USE_MSAN", "AFL_USE_UBSAN",
-                    "AFL_USE_LSAN", "AFL_USE_TSAN");
     return true;
 }

@@ -45,7 +45,7 @@ void seeds_warn(const size_t counts[FINDING_COUNT])
         status_note("warning: seeds that outlast --timeout, now in hangs/: %zu", counts[FINDING_HANG]);
 }
 
-enum { WELL_MS = 200, QUICK_MS = 100, SLOWDOWN = 5, HANGING_SHARE = 20, SCREENING_SHARE = 4 };
+enum { WELL_MS = 200, QUICK_MS = 100, LEAST_TIMEOUT_MS = 2000, SLOWDOWN = 5, SCREENING_SHARE = 4 };
 
 struct screening {
     const struct campaign_folder *folder;
@@ -112,11 +112,15 @@ static bool suspect(const struct campaign_folder *folder, string_list paths, str
 bool seeds_screen(const struct campaign_folder *folder, const struct subject *subject, string_list paths,
                   int64_t timeout_ms, int64_t total_ms, struct map *suspects, struct error *error)
 {
+    /* No seed gets much of a short campaign, unless it is the only one. */
+    int64_t most_ms =
+        total_ms / SCREENING_SHARE > LEAST_TIMEOUT_MS ? total_ms / SCREENING_SHARE : LEAST_TIMEOUT_MS;
+    timeout_ms = paths.count > 1 && most_ms < timeout_ms ? most_ms : timeout_ms;
     struct screening screening = {.folder = folder,
                                   .subject = subject,
                                   .timeout_ms = timeout_ms,
                                   .quick_ms = QUICK_MS,
-                                  .most_hanging_ms = total_ms / HANGING_SHARE};
+                                  .most_hanging_ms = total_ms / SEEDS_HANGING_SHARE};
     int64_t end_ms = clock_ms() + timeout_ms + WELL_MS + total_ms / SCREENING_SHARE;
     bool is_done = true;
     size_t done = 0;

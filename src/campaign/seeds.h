@@ -19,6 +19,9 @@ bool seeds_set_aside(struct arena *arena, const struct campaign_folder *folder, 
 /* Warns of how many were set aside at the start, by finding. */
 void seeds_warn(const size_t counts[FINDING_COUNT]);
 
+/* Hangs may take one part in so many of the time before they are given less than the whole timeout. */
+enum { SEEDS_HANGING_SHARE = 20 };
+
 /* Runs them, and sets aside those that crash or hang. It stops after a moment if all goes well, and else
  * after a small part of `total_ms`. Once hangs have had their time, a seed that is many times as slow as the
  * others is taken for one. If hangs use up the time, the seeds that are left go into `suspects`. */

@@ -134,7 +134,8 @@ static void add_read(struct text *lines, const struct workshop *workshop, const 
     fingerprint_list read =
         fingerprints_parse(arena, file_read_or_empty(arena, stamp_log(workshop, variant)));
     LIST_EACH (each, read) {
-        if (!map_add(&seen, each->path))
+        /* A file that was edited during the build has two fingerprints, and only one of them can hold. */
+        if (!map_add(&seen, string_format(arena, "%016" PRIx64 "%s", each->value, each->path)))
             continue;
         const char *path = each->path[0] ? path_absolute(arena, each->path) : "";
         if (!path_below(workshop->folder->work, path) && (!each->value || !path[0] || file_exists(path)))

@@ -1,7 +1,11 @@
 #include "campaign/target.h"
 
+#include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "base/words.h"
+
+#include <stdlib.h>
 
 const char *target_name(const struct target *target)
 {
@@ -17,9 +21,36 @@ static void add_option(struct arena *arena, const char *option, string_list word
                     words_quote(arena, words_join(arena, words, " "), QUOTING_SHELL));
 }
 
+static void add_variables(struct arena *arena, const struct target *target, string_list *settings)
+{
+    static const char *const names[] = {"FINECOV_CC", "ASAN_OPTIONS", "UBSAN_OPTIONS", "LSAN_OPTIONS",
+                                        "MSAN_OPTIONS"},
+                             *const of_projects[] = {"CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS"};
+    for (size_t i = 0; i < COUNT_OF(names) + (target->tree ? COUNT_OF(of_projects) : 0); i++) {
+        const char *name = i < COUNT_OF(names) ? names[i] : of_projects[i - COUNT_OF(names)],
+                   *value = getenv(name);
+        if (value && *value)
+            strings_add(arena, settings, words_assignment(arena, string_format(arena, "%s=%s", name, value)));
+    }
+}
+
+/* A fix may add or remove any other source. */
+static const char *find_entry(const struct target *target)
+{
+    static const char *const marks[] = {"LLVMFuzzerTestOneInput", " main(", "\nmain(", " main ("};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        LIST_EACH (source, target->sources)
+            if (file_has(*source, marks[i]))
+                return *source;
+    return target->given[ROLE_FUZZED];
+}
+
 const char *target_settings(struct arena *arena, const struct target *target)
 {
     string_list settings = {0}, run = {0};
+    add_variables(arena, target, &settings);
+    if (find_entry(target))
+        strings_add(arena, &settings, words_quote(arena, path_name(find_entry(target)), QUOTING_SHELL));
     strings_add_all(arena, &run, target->environment);
     if (target->tree) {
         STRINGS_ADD(arena, &settings, "--build", words_quote(arena, target->build_command, QUOTING_SHELL));

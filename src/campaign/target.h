@@ -21,8 +21,7 @@ struct target {
 /* For the heading of a report. */
 const char *target_name(const struct target *target);
 
-/* The options that decide whether an input shows a bug, as they would be typed. The names of the sources do
- * not. */
+/* The variables, harness and options that decide whether an input shows a bug, as they would be typed. */
 const char *target_settings(struct arena *arena, const struct target *target);
 
 #endif

@@ -277,6 +277,9 @@ bool variant_finish(const struct workshop *workshop, struct variant *variant, in
         return false;
     variant->program.folder = target->tree ? inside(workshop, variant, "source") : workshop->run_folder;
     variant->program.environment = target->environment;
+    /* AFL++'s driver reads a file behind MemorySanitizer's back, which then reports each use of the input. */
+    variant->runs_only_in_fuzzer = variant->role == ROLE_FUZZED && variant->program.is_harness &&
+                                   file_has(path, "__msan_init") && file_has(path, "__afl_sharedmem_fuzzing");
     variant->is_built = true;
     return true;
 }

@@ -30,6 +30,7 @@ struct variant {
     const char *label_log;  /* FINECOV_LOG */
     struct program program; /* how to run it on one input, once it is built */
     bool is_tried, is_built, has_failed;
+    bool runs_only_in_fuzzer;
     pid_t keeper;                   /* while it is being built */
     int64_t start_ms, build_ms;     /* 0 unless it is built in this run */
     int64_t shelved_ms;             /* what it took to build, if that was done ahead of a trial */

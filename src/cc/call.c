@@ -48,15 +48,17 @@ static const struct {
 };
 
 /* Like the compilers, takes a response file that cannot be read for an ordinary argument. */
-static void expand(struct arena *arena, string_list words, bool is_from_file, size_t *files,
+static void expand(struct arena *arena, string_list words, bool is_from_file, string_list *files,
                    word_list *expanded)
 {
     LIST_EACH (word, words) {
         struct text contents = {.arena = arena};
         struct error ignored;
         const char *text = NULL;
-        if ((*word)[0] == '@' && file_is_regular(*word + 1) && ++*files <= MOST_RESPONSE_FILES &&
-            file_read(*word + 1, &contents, &ignored))
+        bool is_file = (*word)[0] == '@' && file_is_regular(*word + 1);
+        if (is_file)
+            strings_add(arena, files, *word + 1);
+        if (is_file && files->count <= MOST_RESPONSE_FILES && file_read(*word + 1, &contents, &ignored))
             text = encoding_decode(arena, text_string(&contents), contents.length);
         if (!text) {
             LIST_PUSH(arena, *expanded, (struct word){*word, is_from_file});
@@ -123,10 +125,11 @@ static void note_flag(struct call *call, struct argument *argument, const struct
 
 struct call call_parse(struct arena *arena, string_list words, bool is_cxx_driver)
 {
-    size_t files = 0;
+    string_list files = {0};
     word_list expanded = {0};
     expand(arena, words, false, &files, &expanded);
-    struct call call = {.makes_code = files <= MOST_RESPONSE_FILES, .links = true};
+    struct call call = {
+        .response_files = files, .makes_code = files.count <= MOST_RESPONSE_FILES, .links = true};
     const char *language = NULL;
     bool has_ended_flags = false;
     for (size_t i = 0; i < expanded.count; i++) {

@@ -26,9 +26,10 @@ struct argument {
 
 struct call {
     LIST(struct argument) arguments; /* with response files expanded */
-    const char *output;              /* NULL without -o */
-    const char *too_hard;            /* the first such flag, or NULL */
-    bool makes_code; /* false for a query, -E and the like, and for a call that must be wrong */
+    string_list response_files;
+    const char *output;   /* NULL without -o */
+    const char *too_hard; /* the first such flag, or NULL */
+    bool makes_code;      /* false for a query, -E and the like, and for a call that must be wrong */
     bool links;
     bool writes_assembly;
 };

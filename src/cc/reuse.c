@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/fingerprint.h"
 #include "base/hash.h"
+#include "base/map.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "cc/dependencies.h"
@@ -14,6 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 struct reuse {
@@ -62,11 +64,26 @@ static bool can_be_kept(const struct reuse *reuse)
            (inputs == 1 || (call->links && !call_has_role(call, FLAG_DEPENDENCY)));
 }
 
-static void note_read(struct reuse *reuse, string_list paths)
+static bool has_changed_since(const char *path, struct timespec time)
 {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+           (status.st_ctim.tv_sec != time.tv_sec ? status.st_ctim.tv_sec > time.tv_sec
+                                                 : status.st_ctim.tv_nsec > time.tv_nsec);
+}
+
+/* If a file has changed since `start`, the compiler may have read it as it was before. It then gets a
+ * fingerprint that no file has. */
+static void note_read(struct reuse *reuse, string_list paths, const struct timespec *start)
+{
+    struct map seen = {.arena = reuse->arena};
     LIST_EACH (path, paths) {
         const char *whole = (*path)[0] == '/' ? *path : path_join(reuse->arena, reuse->here, *path);
-        fingerprint_add(&reuse->read, (struct fingerprint){whole, fingerprint_of(whole)});
+        if (!map_add(&seen, whole))
+            continue;
+        uint64_t value = fingerprint_of(whole);
+        fingerprint_add(&reuse->read,
+                        (struct fingerprint){whole, start && has_changed_since(whole, *start) ? 1 : value});
     }
 }
 
@@ -146,11 +163,14 @@ static bool compile(struct reuse *reuse, string_list arguments, int *status, str
                 string_format(arena, "FINECOV_LOG=%s", part_of(reuse, "labels")));
     dependencies_ask(arena, reuse->result, &process.environment);
     folder_remove(reuse->result);
+    struct timespec start;
+    clock_gettime(CLOCK_REALTIME, &start);
     if (!folder_create(reuse->result, error) || !process_run(&process, status, error))
         return false;
-    string_list paths = {0};
+    string_list paths = dependencies_named(arena, &reuse->call);
     bool is_known = dependencies_found(arena, &reuse->call, reuse->result, &paths);
-    note_read(reuse, paths);
+    reuse->read.length = 0;
+    note_read(reuse, paths, &start);
     if (*status == 0 && !is_known)
         text_add(&reuse->read, "headers that are not known\n");
     if (*status == 0 && is_known && can_be_kept(reuse))
@@ -174,7 +194,7 @@ bool reuse_run(struct arena *arena, const struct compiler *compiler, string_list
     reuse.outputs = call_outputs(arena, &reuse.call);
     if (dependencies_rule_file(arena, &reuse.call))
         strings_add(arena, &reuse.outputs, dependencies_rule_file(arena, &reuse.call));
-    note_read(&reuse, dependencies_named(arena, &reuse.call));
+    note_read(&reuse, dependencies_named(arena, &reuse.call), NULL);
     /* Calls that write no file of their own may be equal, and run at once. */
     bool is_keepable = can_be_kept(&reuse);
     reuse.result = string_format(arena, "%s/%016" PRIx64, settings_variable(REUSE_FOLDER_VARIABLE),

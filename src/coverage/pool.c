@@ -16,6 +16,7 @@ struct work {
     struct runner *runners;
     int64_t *sizes; /* of the input of each */
     size_t runner_count;
+    int64_t *starts_ms, hanging_ms, slowest_ms;
     number_list inputs;
     size_t started, finished;
     struct text bytes;
@@ -69,6 +70,7 @@ static bool start_next(struct work *work, struct runner *runner, struct error *e
         if (input->bytes || file_read(input->path, &work->bytes, error)) {
             input->digest = hash_bytes(text_string(&work->bytes), work->bytes.length);
             work->sizes[runner - work->runners] = (int64_t)work->bytes.length;
+            work->starts_ms[runner - work->runners] = clock_ms();
             return runner_start(runner, number, &work->bytes, extension_of(work->pool, number), error);
         }
         if (file_exists(input->path))
@@ -92,11 +94,27 @@ static bool belongs_to_runner(const void *context, pid_t child)
     return false;
 }
 
+static void shorten_timeout(struct work *work, const struct runner *runner)
+{
+    enum { LEAST_MS = 100, SLOWDOWN = 5 };
+    int64_t run_ms = clock_ms() - work->starts_ms[runner - work->runners];
+    if (runner->outcome == INPUT_TIMED_OUT)
+        work->hanging_ms += run_ms;
+    else if (run_ms > work->slowest_ms)
+        work->slowest_ms = run_ms;
+    int64_t timeout_ms = LEAST_MS + SLOWDOWN * work->slowest_ms;
+    for (size_t i = 0; i < work->runner_count && work->hanging_ms > work->pool->most_hanging_ms; i++)
+        work->runners[i].timeout_ms =
+            timeout_ms < work->pool->timeout_ms ? timeout_ms : work->pool->timeout_ms;
+}
+
 static bool finish(struct work *work, struct runner *runner, struct error *error)
 {
     const struct pool *pool = work->pool;
     row_of(pool, runner->input)->outcome = runner->outcome;
     row_of(pool, runner->input)->size = work->sizes[runner - work->runners];
+    if (pool->most_hanging_ms > 0)
+        shorten_timeout(work, runner);
     if (pool->finish)
         pool->finish(pool->context, runner);
     runner->phase = PHASE_IDLE;
@@ -139,6 +157,7 @@ bool pool_run(const struct pool *pool, number_list inputs, struct error *error)
     struct work work = {.pool = pool,
                         .runners = ARENA_ARRAY(arena, struct runner, jobs),
                         .sizes = ARENA_ARRAY(arena, int64_t, jobs),
+                        .starts_ms = ARENA_ARRAY(arena, int64_t, jobs),
                         .inputs = inputs,
                         .bytes.arena = arena,
                         .shows_progress = isatty(STDERR_FILENO),

@@ -10,6 +10,9 @@ struct pool {
     const char *folder; /* empty, and ours */
     const char *errors; /* for the program's standard error, or NULL */
     int64_t timeout_ms;
+    /* Unless it is 0: once hangs have taken this long, an input gets only a few times as long as the slowest
+     * that has ended. */
+    int64_t most_hanging_ms;
     size_t jobs;
     int64_t deadline_ms; /* by clock_ms, or 0. Inputs that have not ended by then get no size */
     /* Called as each input ends, after its row has been filled in. May be NULL. */

@@ -90,6 +90,7 @@ static bool run(struct job *job)
     job->pool.finish = credit;
     job->pool.context = job;
     job->pool.deadline_ms = replay->deadline_ms;
+    job->pool.most_hanging_ms = replay->most_hanging_ms;
     bool is_done = pool_run(&job->pool, numbers, job->error);
     replay->is_partial = !is_done && interrupt_is_pending() && replay->keeps_partial && job->finished > 0 &&
                          coverage->labels.count > 0;

@@ -11,6 +11,7 @@ struct replay {
     string_list environment;
     string_list inputs; /* at least one */
     int64_t timeout_ms;
+    int64_t most_hanging_ms; /* as a pool has it */
     size_t jobs;
     int64_t deadline_ms; /* by clock_ms, or 0. Inputs that have not ended by then are left out */
     bool keeps_partial;  /* an interrupt is no failure if some inputs have run */

@@ -44,15 +44,17 @@ static string_list environment_of(struct arena *arena, const struct attempt *att
             ours = detects(attempt, "leak") || detects(attempt, "libfuzzer") ? "detect_leaks=1"
                                                                              : "detect_leaks=0";
         /* Else one harmless fault early on would hide every crash behind it. */
-        if (detects(attempt, "search"))
-            ours = string_format(arena, "%s:halt_on_error=1", ours);
-        else if (goes_on && string_equals(name, "ASAN_OPTIONS"))
-            ours = string_format(arena, "%s:halt_on_error=0", ours);
+        bool may_go_on = string_equals(name, "ASAN_OPTIONS")
+                             ? goes_on
+                             : string_equals(name, "UBSAN_OPTIONS") && detects(attempt, "address");
+        const char *halting = detects(attempt, "search") ? ":halt_on_error=1"
+                              : may_go_on                ? ":halt_on_error=0"
+                                                         : "";
         if (detects(attempt, "libfuzzer") && string_equals(name, "ASAN_OPTIONS"))
             ours = string_format(arena, "%s:allocator_may_return_null=0", ours);
-        strings_add(
-            arena, &environment,
-            string_format(arena, "%s=%s%s%s%s", name, ours, theirs ? ":" : "", theirs ? theirs : "", last));
+        strings_add(arena, &environment,
+                    string_format(arena, "%s=%s%s%s%s%s", name, ours, theirs ? ":" : "", theirs ? theirs : "",
+                                  halting, last));
     }
     return environment;
 }
@@ -168,6 +170,20 @@ static void judge(struct arena *arena, struct attempt *attempt, const char *fold
     attempt->culprit = find_culprit(attempt->faults, signal_number != 0);
 }
 
+/* A run that never began would pass for one without a fault. */
+static bool check_start(struct arena *arena, const struct program *program, const char *errors, int status,
+                        struct error *error)
+{
+    enum { NOT_LOADED = 127 };
+    const char *words = status != PROCESS_TIMED_OUT && process_exit_code(status) == NOT_LOADED
+                            ? logfile_tail(arena, errors, 1)
+                            : "";
+    return !string_starts_with(words, program->command.items[0]) ||
+           !(strstr(words, ": error while loading shared libraries: ") ||
+             strstr(words, ": symbol lookup error: ")) ||
+           FAIL(error, "%s\nset LD_LIBRARY_PATH to the folder of that library", words);
+}
+
 bool attempt_run(struct arena *arena, struct attempt *attempt, const struct text *input, struct error *error)
 {
     const struct program *program = &attempt->subject->program;
@@ -192,7 +208,8 @@ bool attempt_run(struct arena *arena, struct attempt *attempt, const struct text
     folder_remove(folder);
     if (!folder_create(path_join(arena, folder, "reports"), error) ||
         !file_write(copy, text_string(input), input->length, error) ||
-        !process_run_within(&process, attempt->timeout_ms, &status, error))
+        !process_run_within(&process, attempt->timeout_ms, &status, error) ||
+        !check_start(arena, program, process.errors, status, error))
         return false;
     judge(arena, attempt, folder, status);
     return !interrupt_is_pending() || FAIL(error, "interrupted");

@@ -15,6 +15,7 @@ struct subject {
     uint64_t digest;  /* another for each other build */
     /* What it can show: the names of its sanitizers, or "plain", "libfuzzer", "search" or "labels". */
     string_list detects;
+    const char *limits;  /* as the user has set what its fuzzer takes for a bug, or NULL */
     int crash_exit_code; /* that its fuzzer takes for a crash, or 0 */
 };
 

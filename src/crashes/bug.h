@@ -35,6 +35,7 @@ struct bug {
     size_t access_size;
     enum severity severity;
     struct fault_place place;
+    uint64_t line_text; /* as a fault has it */
     string_list frames;
     const char *report;
     size_t size, earlier_count; /* of the inputs that have to run before it */

@@ -46,7 +46,8 @@ bool bug_file_write(const struct bugs *bugs, const struct bug *bug, struct error
 {
     struct arena *arena = arena_new();
     json_t *record = describe(arena, bug);
-    json_object_update_new(record, json_pack("{ss so so so}", "identity",
+    json_object_update_new(record, json_pack("{ss ss so so so}", "line_text",
+                                             string_format(arena, "%016" PRIx64, bug->line_text), "identity",
                                              string_format(arena, "%016" PRIx64, bug->identity), "needs",
                                              json_of_text(bug->needs), "settings",
                                              json_of_text(bug->settings), "build", json_of_text(bug->build)));
@@ -95,6 +96,8 @@ static void read_record(struct arena *arena, const json_t *record, struct bug *b
         bug->severity = says(record, "severity", severity_name(severity)) ? severity : bug->severity;
     const char *identity = json_text_in(arena, record, "identity");
     bug->identity = identity ? strtoull(identity, NULL, 16) : hash_string(bug->id);
+    const char *line_text = json_text_in(arena, record, "line_text");
+    bug->line_text = line_text ? strtoull(line_text, NULL, 16) : 0;
     bug->aliases = json_texts_in(arena, record, "aliases");
     bug->is_fixed = says(record, "status", "fixed");
     bug->kind = json_text_in(arena, record, "kind");

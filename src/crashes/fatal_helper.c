@@ -145,13 +145,43 @@ static bool is_tested(const struct reading *reading, size_t call)
     return is_statement_tested || tested_depth > 0;
 }
 
+/* Whether these parentheses hold only a name, or a comparison of one with zero or NULL. */
+static bool is_verdict(const struct reading *reading, size_t opening)
+{
+    size_t at = opening + 2;
+    while (IS_AMONG(reading, at, "!", "=", "<", ">"))
+        at++;
+    return is_bare(reading, opening) ||
+           (at > opening + 2 && IS_AMONG(reading, at, "0", "NULL") && is(reading, at + 1, ")"));
+}
+
+/* Whether the whole body is one `assert` or `if` on such a verdict. */
+static bool is_only_a_check(const struct reading *reading)
+{
+    size_t at = reading->body + 1;
+    if (!IS_AMONG(reading, at, "if", "assert") || !is(reading, at + 1, "(") || !is_verdict(reading, at + 1))
+        return false;
+    int depth = 0;
+    for (at = closing_of(reading, at + 1) + 1; at < reading->tokens.count; at++) {
+        depth += is(reading, at, "{") - is(reading, at, "}");
+        if (IS_AMONG(reading, at, "if", "while", "for", "switch", "?") ||
+            (depth <= 0 && IS_AMONG(reading, at, ";", "}")))
+            break;
+    }
+    return depth == 0 && IS_AMONG(reading, at, ";", "}") && is(reading, at + 1, "}");
+}
+
 bool fatal_helper_by_source(struct arena *arena, const char *source, const char *function, long line,
                             const char *callee)
 {
+    enum { MOST_LINES_AFTER = 4 };
     struct reading reading = {.text = source};
     struct lexer lexer = lexer_start(source, strlen(source));
-    for (struct token token; lexer_next(&lexer, &token) && token.line <= line + 1;)
+    for (struct token token; lexer_next(&lexer, &token) && token.line <= line + MOST_LINES_AFTER;)
         LIST_PUSH(arena, reading.tokens, token);
-    size_t call = find_body(&reading, function, line) ? find_call(&reading, line, callee) : 0;
-    return call > 0 && !passes_a_test(&reading, call) && !is_tested(&reading, call);
+    if (!find_body(&reading, function, line))
+        return false;
+    size_t call = find_call(&reading, line, callee);
+    return is_only_a_check(&reading) ||
+           (call > 0 && !passes_a_test(&reading, call) && !is_tested(&reading, call));
 }

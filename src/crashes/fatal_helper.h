@@ -10,7 +10,8 @@
 bool fatal_helper_by_name(const char *function);
 
 /* Whether, in this source, the function comes to the call on this line without a test of its own: none but of
- * a bare argument or global, as in `if (!ok)`. `callee` is NULL if the call is one of the C library. */
+ * a bare argument or global, as in `if (!ok)`. A function that does nothing but check a name against zero has
+ * none either. `callee` is NULL if the call is one of the C library. */
 bool fatal_helper_by_source(struct arena *arena, const char *source, const char *function, long line,
                             const char *callee);
 

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "crashes/fatal_helper.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -169,6 +170,20 @@ static size_t find_faulty_frame(frame_list own, const struct fault *fault)
     return at;
 }
 
+static uint64_t hash_line_text(const struct frame *frame)
+{
+    struct arena *arena = arena_new();
+    const char *at =
+        frame->file && file_is_regular(frame->file) ? file_read_or_empty(arena, frame->file) : "";
+    for (long line = 1; line < frame->line && *at; at++)
+        line += *at == '\n';
+    uint64_t hash = 0;
+    for (; *at && *at != '\n'; at++)
+        hash = isspace((unsigned char)*at) ? hash : hash_pair(hash, (unsigned char)*at);
+    arena_free(arena);
+    return hash;
+}
+
 void fault_locate(struct arena *arena, frame_list stack, const char *root, struct fault *fault)
 {
     frame_list own = own_frames(arena, stack);
@@ -188,6 +203,7 @@ void fault_locate(struct arena *arena, frame_list stack, const char *root, struc
                                        ? hash_pair(hash_string(path_name(frame->file)), (uint64_t)frame->line)
                                        : frame->offset);
     }
+    fault->line_text = faulty < own.count ? hash_line_text(&own.items[faulty]) : 0;
     fault->top = hash_from(arena, own, 0, root);
     fault->top_identity = hash_pair(hash_string(fault->kind), recursion ? recursion : fault->top);
     fault->stack_identity = hash_string(fault->is_near_null ? "null" : fault_family(fault->kind));

@@ -24,7 +24,8 @@ struct fault {
     /* fault_locate sets the rest. */
     string_list frames; /* the innermost that are the program's own, as "function file:line" */
     struct fault_place place;
-    uint64_t identity;       /* equal for faults of one family on one line, which are one bug */
+    uint64_t line_text; /* a hash of the faulty line without its spaces, or 0 if its source cannot be read */
+    uint64_t identity;  /* equal for faults of one family on one line, which are one bug */
     uint64_t stack_identity; /* equal if the two callers of that line are the same too */
     uint64_t top;            /* a hash of the innermost line and its two callers, whatever the kind */
     uint64_t top_identity;   /* the same with the kind. Experiments count by it */

@@ -19,36 +19,67 @@ static bool is_in_function(const struct bug *bug, const struct fault *fault)
            strncmp(bug->frames.items[0], fault->frames.items[0], strcspn(bug->frames.items[0], " ") + 1) == 0;
 }
 
-/* On its line, or else on another of its function, since an edit moves lines. */
+static bool is_of_same_sort(const struct bug *bug, const struct fault *fault)
+{
+    return string_equals(fault_family(bug->kind), fault_family(fault->kind)) && is_in_function(bug, fault);
+}
+
+static bool has_same_text(const struct bug *bug, const struct fault *fault)
+{
+    return bug->line_text && bug->line_text == fault->line_text && is_of_same_sort(bug, fault);
+}
+
+/* How well a fault fits a bug whose line an edit may have moved or changed; 0 if it is another's. */
+static int likeness(const struct triage *triage, const struct sighting *sighting, const struct bug *bug,
+                    const struct fault *fault)
+{
+    bool is_in_place = sighting_identity(triage, sighting, fault) == bug->identity;
+    if (has_same_text(bug, fault))
+        return 3 + is_in_place;
+    LIST_EACH (other, triage->bugs.list)
+        if (bug->line_text && !(*other)->is_fixed && has_same_text(*other, fault))
+            return 0;
+    bool has_same_access = !bug->access || !fault->access || string_equals(bug->access, fault->access);
+    return is_in_place
+               ? 2
+               : string_equals(bug->kind, "crash") || (is_of_same_sort(bug, fault) && has_same_access);
+}
+
 static const struct fault *find_again(const struct triage *triage, const struct sighting *sighting,
                                       const struct bug *bug)
 {
-    const struct fault *found = sighting_find(triage, sighting, bug->identity);
-    LIST_EACH (fault, sighting->attempt.faults)
-        if (!found && (string_equals(bug->kind, "crash") ||
-                       (string_equals(fault_family(bug->kind), fault_family(fault->kind)) &&
-                        is_in_function(bug, fault))))
-            found = fault;
+    const struct fault *found = NULL;
+    int best = 0;
+    LIST_EACH (fault, sighting->attempt.faults) {
+        int score = likeness(triage, sighting, bug, fault);
+        found = score > best ? fault : found;
+        best = score > best ? score : best;
+    }
     return found;
 }
 
-/* It is fixed only if none of its inputs shows it. */
+/* It is fixed only if none of its inputs shows it. Its own input gets several tries, since a bug may show
+ * only now and then. */
 static bool try_inputs(struct triage *triage, struct sighting *sighting, const struct bug *bug,
                        const struct fault **fault, struct error *error)
 {
+    enum { TRIES = 8 };
     struct arena *arena = sighting->input.arena;
     string_list others = {0};
     folder_list(arena, bug_path(arena, &triage->bugs, bug, "stacks"), &others, &(struct error){0});
-    for (size_t i = 0;; i++) {
-        if (!sighting_try(triage, sighting, error))
+    for (size_t i = 0; i < TRIES + others.count; i++) {
+        if (i >= TRIES) {
+            sighting->input.length = 0;
+            if (!file_read(others.items[i - TRIES], &sighting->input, error))
+                return false;
+        }
+        if (!sighting_run(triage, sighting, error))
             return false;
         *fault = find_again(triage, sighting, bug);
-        if (*fault || i == others.count || triage->is_late)
-            return true;
-        sighting->input.length = 0;
-        if (!file_read(others.items[i], &sighting->input, error))
-            return false;
+        if (*fault || triage->is_late || sighting->attempt.has_timed_out)
+            break;
     }
+    return true;
 }
 
 /* It may have been found while there was no sanitized build, which says more. */
@@ -81,8 +112,8 @@ static bool recheck(struct triage *triage, struct sighting *sighting, struct bug
         return sighting_adopt(triage, sighting, fault, bug, error);
     }
     /* A run that does not end says nothing. */
-    if (triage->is_late || sighting->attempt.has_timed_out ||
-        (bug->settings && !string_equals(bug->settings, triage->settings)))
+    if (triage->is_late || sighting->attempt.has_timed_out || !bug->settings ||
+        !string_equals(bug->settings, sighting_settings(triage, sighting)))
         return true;
     bug->is_fixed = true;
     bug->is_unchecked = false;

@@ -46,10 +46,15 @@ static bool copy_entry(struct arena *arena, const char *top, const FTSENT *entry
            (file_copy(entry->fts_path, to, &(struct error){0}) && chmod(to, mode) == 0);
 }
 
-static bool copy_build(struct arena *arena, const char *own, const char *copy, struct error *error)
+static bool copy_build(struct arena *arena, const struct subject *subject, const char *copy,
+                       struct error *error)
 {
-    if (file_exists(copy))
+    const char *own = subject->own, *below = path_below(own, subject->program.path),
+               *program = below ? path_join(arena, copy, below) : copy;
+    if (file_is_executable_binary(program) && file_size(program) == file_size(subject->program.path) &&
+        access(program, X_OK) == 0)
         return true;
+    folder_remove(copy);
     const char *draft = path_join(arena, path_folder(arena, copy), "draft");
     folder_remove(draft);
     if (!folder_create(path_folder(arena, copy), error))
@@ -147,8 +152,8 @@ bool reproduce_write(struct arena *arena, const struct bugs *bugs, struct bug *b
     const char *path = bug_path(scratch, bugs, bug, "reproduce"),
                *script = script_of(scratch, bug, attempt, fault);
     bool is_written =
-        (!subject->own || copy_build(scratch, subject->own,
-                                     path_join(scratch, programs_of(scratch, bugs), bug->build), error)) &&
+        (!subject->own ||
+         copy_build(scratch, subject, path_join(scratch, programs_of(scratch, bugs), bug->build), error)) &&
         file_write(path, script, strlen(script), error);
     chmod(path, 0755);
     arena_free(scratch);

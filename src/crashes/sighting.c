@@ -61,6 +61,13 @@ static const char *needs_of(const struct sighting *sighting, const struct fault 
                : names[sighting->build];
 }
 
+const char *sighting_settings(const struct triage *triage, const struct sighting *sighting)
+{
+    const char *limits = sighting->attempt.subject->limits;
+    return limits ? string_format(triage->arena, "%s, and the fuzzer's %s", triage->settings, limits)
+                  : triage->settings;
+}
+
 static enum triage_build build_for(const char *needs)
 {
     return string_equals(needs, "memory")                                       ? TRIAGE_UNINITIALISED
@@ -178,7 +185,8 @@ bool sighting_adopt(struct triage *triage, const struct sighting *sighting, cons
     bug->size = sighting->input.length;
     bug->earlier_count = sighting->attempt.earlier.count;
     bug->needs = needs_of(sighting, fault);
-    bug->settings = triage->settings;
+    bug->settings = sighting_settings(triage, sighting);
+    bug->line_text = fault->line_text;
     return write_earlier(triage, sighting, bug, error) &&
            write_input(triage, sighting, bug, "input", error) &&
            add_stack(triage, sighting, fault, bug, &(bool){false}, error) &&
@@ -224,8 +232,11 @@ static bool promote(const struct triage *triage, struct arena *arena, struct bug
     const char *before = path_join(arena, triage->bugs.folder, bug_folder(arena, bug));
     bug->class = class;
     const char *after = path_join(arena, triage->bugs.folder, bug_folder(arena, bug));
+    if (string_equals(before, after))
+        return true;
     return folder_create(path_folder(arena, after), error) &&
-           (rename(before, after) == 0 ||
+           ((rename(before, after) == 0 &&
+             symlink(path_join(arena, "..", bug_folder(arena, bug)), before) == 0) ||
             FAIL(error, "cannot move %s to %s: %s\nremove one of them", before, after, strerror(errno)));
 }
 

@@ -41,4 +41,7 @@ bool sighting_count(struct triage *triage, const struct sighting *sighting, cons
 bool sighting_adopt(struct triage *triage, const struct sighting *sighting, const struct fault *fault,
                     struct bug *bug, struct error *error);
 
+/* Those under which this build shows a bug or does not. */
+const char *sighting_settings(const struct triage *triage, const struct sighting *sighting);
+
 #endif

@@ -78,6 +78,8 @@ bool triage_are_harmless(struct triage *triage, string_list paths, bool *are_har
         if (!sighting_start(triage, build, &sighting))
             continue;
         sighting.attempt.earlier = (string_list){paths.items, paths.count - 1, 0};
+        /* One that hangs would take the whole time again in each smaller batch. */
+        sighting.attempt.timeout_ms /= 5;
         is_done = sighting_run(triage, &sighting, error);
         *are_harmless = sighting.attempt.has_run_all && !triage->is_late;
         LIST_EACH (fault, sighting.attempt.faults) {

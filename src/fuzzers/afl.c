@@ -191,8 +191,9 @@ const char *afl_explain_failure(struct arena *arena, const char *log)
 
 void afl_describe_replay(struct arena *arena, const struct fuzzing *fuzzing, struct subject *subject)
 {
-    (void)arena, (void)fuzzing;
+    (void)fuzzing;
     const char *code = getenv("AFL_CRASH_EXITCODE");
+    subject->limits = code ? string_format(arena, "AFL_CRASH_EXITCODE=%s", code) : NULL;
     subject->crash_exit_code = code ? (uint8_t)strtol(code, NULL, 10) : 0;
 }
 

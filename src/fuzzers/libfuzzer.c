@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/logfile.h"
 #include "base/path.h"
+#include "base/words.h"
 #include "fuzzers/fuzzer.h"
 
 #include <string.h>
@@ -103,11 +104,14 @@ static void describe_replay(struct arena *arena, const struct fuzzing *fuzzing, 
     strings_add_all(arena, &words, subject->program.command);
     STRINGS_ADD(arena, &words, "-rss_limit_mb=2048", "-detect_leaks=1",
                 string_format(arena, "-timeout=%s", fuzzer_timeout_seconds(arena, fuzzing)));
+    size_t own_timeout = words.count - 1;
     LIST_EACH (option, fuzzing->options)
         for (size_t i = 0; i < COUNT_OF(limits); i++)
             if (string_starts_with(*option, limits[i]))
                 strings_add(arena, &words, *option);
     subject->program.command = words;
+    subject->limits =
+        words_join(arena, (string_list){words.items + own_timeout, words.count - own_timeout, 0}, " ");
     strings_add(arena, &subject->detects, "libfuzzer");
 }
 

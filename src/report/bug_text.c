@@ -31,7 +31,12 @@ const char *bug_text_unchecked(struct arena *arena, const struct bug *bug)
                         : string_equals(needs, "plain")   ? "the fuzzer's build"
                         : string_equals(needs, "address") ? "AddressSanitizer"
                                                           : string_format(arena, "--sanitize %s", needs);
-    bool has_settings = bug->settings && bug->settings[0];
+    if (!bug->settings)
+        return string_format(arena,
+                             "not seen in this run, and not known to be fixed: it was found with %s, under "
+                             "flags that are not on record. If it is fixed, remove its folder",
+                             build);
+    bool has_settings = bug->settings[0];
     return string_format(arena, "not seen in this run, and not known to be fixed: it was found with %s%s%s",
                          build, has_settings ? " and " : "", has_settings ? bug->settings : "");
 }

@@ -67,6 +67,9 @@ static void a_helper_makes_no_test_of_its_own(void **state)
                                           "if (ok) return; print(&p); abort();",
                                           "if (g) (*h)(); else { abort(); }",
                                           "assert(0);",
+                                          "assert(ok);",
+                                          "if (ok != 0) abort();",
+                                          "if (p == NULL) { log(p); abort(); }",
                                           "STOP();"};
     static const char *const others[] = {"if (ok == 3) abort();",
                                          "if (*p) { log(p); abort(); }",
@@ -76,6 +79,8 @@ static void a_helper_makes_no_test_of_its_own(void **state)
                                          "switch (ok) { case 1: abort(); }",
                                          "ok > 1 ? abort() : log(p);",
                                          "assert(ok > 1);",
+                                         "assert(p); use(p);",
+                                         "if (ok < 0) abort(); use(p);",
                                          "assert(0 < ok);",
                                          "abort(!is(p));"};
     for (size_t i = 0; i < COUNT_OF(helpers); i++)
