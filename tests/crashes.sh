@@ -67,7 +67,7 @@ test_a_fixed_bug_fails_no_job_and_its_input_stays() {
     cp "$FIXTURES/bugs.c" .
     fuzz "${QUICK[@]}" bugs.c
     same "SEGV peek 1 null" "$(bugs crash)"
-    if out/bugs/*/reproduce 2>/dev/null; then fail "it does not reproduce"; fi
+    if sh out/bugs/*/reproduce 2>/dev/null; then fail "it does not reproduce"; fi
     sed -i 's/peek(NULL, (long)length)/0/' bugs.c
     fuzz "${QUICK[@]}" --fail-on-crash bugs.c
     same "0 1 null" "$(summary '.bugs, .fixed | length') $(cat out/bugs/*/input)"
