@@ -49,7 +49,8 @@ same_checksums() {
     done
 }
 
-test_first_seeds() { same_checksums 1 8; }
-test_other_seeds() { same_checksums 101 8; }
+[[ ${SAMPLE:-} ]] && PROGRAMS=3 || PROGRAMS=8
+test_first_seeds() { same_checksums 1 $PROGRAMS; }
+test_other_seeds() { same_checksums 101 $PROGRAMS; }
 
 run_tests "$@"

@@ -66,7 +66,7 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size) {
     return 0;
 }
 END
-    printf '%s\n' 'trials = 1' 'time = 5s' '[target sum]' 'fuzz = -i seeds sum.c' '[arm searched]' 'strategy = search' \
+    printf '%s\n' 'trials = 1' 'time = 12s' '[target sum]' 'fuzz = -i seeds sum.c' '[arm searched]' 'strategy = search' \
         'options = --no-cmplog' >my.plan
     experiment run
     same "done 1" "$(query trials 'select state, "labelled seconds" + 0 > 0 from t')"

@@ -4,7 +4,8 @@
 # clang-19 builds, since they take the others too long. semantics/counts.txt pins the labels.
 # Measuring builds also test promise 5. In a search build, a label must have distance 0 exactly when the measuring
 # build covers it; `allocator:` says what makes that differ between the two heaps, and EVERY_SEARCH=1 tests it at every
-# level. ONLY_LEVEL=-O0 runs just that part.
+# level. ONLY_LEVEL=-O0 runs just that part. With SAMPLE=WORD, a program gets the builds at -O0 and one of the five others,
+# which the word and its name choose.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/lib.sh"
 
@@ -46,7 +47,9 @@ same_distances() {
 }
 
 same_program() {
-    local name=$1 source=$TESTS/semantics/$1.c flags options expected actual found=$1 memory=-
+    local name=$1 source=$TESTS/semantics/$1.c flags options expected actual found=$1 memory=- chosen
+    local others=("gcc -O2" "gcc -O1" "clang -O2" "clang -O1" "clang-19 -O2")
+    chosen=${others[$(cksum <<<"${SAMPLE:-} $name" | cut -d' ' -f1) % 5]}
     read -ra flags <<<"$(directive flags "$source")"
     for compiler in gcc clang clang-19; do
         if [[ $compiler != "$(directive only "$source")"* ]]; then
@@ -61,6 +64,7 @@ same_program() {
             [[ $compiler != clang-19 || $level == -O2 ]] || continue
             [[ $compiler == clang-19 || $(directive slow "$source") != *"${level%% *}"* ]] || continue
             [[ $level == "${ONLY_LEVEL:-$level}" ]] || continue
+            [[ ! ${SAMPLE:-} || $level == -O0 || "$compiler $level" == "$chosen"* ]] || continue
             read -ra options <<<"$level"
             expected=$(FINECOV_MODE=off behaviour "${options[@]}" "$source" "${flags[@]}")
             same "status 0" "${expected##*$'\n'}" "$name without labels, $compiler $level"
