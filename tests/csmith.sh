@@ -50,7 +50,7 @@ same_checksums() {
 }
 
 [[ ${SAMPLE:-} ]] && PROGRAMS=3 || PROGRAMS=8
-test_first_seeds() { same_checksums 1 $PROGRAMS; }
-test_other_seeds() { same_checksums 101 $PROGRAMS; }
+test_first_seeds() { same_checksums 1 "$PROGRAMS"; }
+test_other_seeds() { same_checksums 101 "$PROGRAMS"; }
 
 run_tests "$@"
