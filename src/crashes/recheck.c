@@ -73,7 +73,7 @@ static bool try_inputs(struct triage *triage, struct sighting *sighting, const s
             if (!file_read(others.items[i - TRIES], &sighting->input, error))
                 return false;
         }
-        if (!sighting_run(triage, sighting, error))
+        if (!sighting_try(triage, sighting, error))
             return false;
         *fault = find_again(triage, sighting, bug);
         if (*fault || triage->is_late || sighting->attempt.has_timed_out)
