@@ -48,8 +48,10 @@ static bool start(struct builds *builds, struct variant *variant, struct error *
     bool is_there = variant->given != NULL;
     if (!is_there && !variant_find_earlier(workshop, variant, &is_there, error))
         return false;
-    if (is_there && (accept(builds, variant, 0, error) || variant->given))
-        return variant->is_built;
+    if (is_there && accept(builds, variant, 0, error))
+        return true;
+    if (variant->given)
+        return false;
     struct process build;
     status_note("building %s", variant->name);
     variant->start_ms = clock_ms();

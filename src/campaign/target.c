@@ -21,16 +21,13 @@ static void add_option(struct arena *arena, const char *option, string_list word
                     words_quote(arena, words_join(arena, words, " "), QUOTING_SHELL));
 }
 
-static void add_variables(struct arena *arena, const struct target *target, string_list *settings)
+static void add_variables(struct arena *arena, const char *const *names, string_list *settings)
 {
-    static const char *const names[] = {"FINECOV_CC", "ASAN_OPTIONS", "UBSAN_OPTIONS", "LSAN_OPTIONS",
-                                        "MSAN_OPTIONS"},
-                             *const of_projects[] = {"CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS"};
-    for (size_t i = 0; i < COUNT_OF(names) + (target->tree ? COUNT_OF(of_projects) : 0); i++) {
-        const char *name = i < COUNT_OF(names) ? names[i] : of_projects[i - COUNT_OF(names)],
-                   *value = getenv(name);
+    for (; *names; names++) {
+        const char *value = getenv(*names);
         if (value && *value)
-            strings_add(arena, settings, words_assignment(arena, string_format(arena, "%s=%s", name, value)));
+            strings_add(arena, settings,
+                        words_assignment(arena, string_format(arena, "%s=%s", *names, value)));
     }
 }
 
@@ -47,10 +44,16 @@ static const char *find_entry(const struct target *target)
 
 const char *target_settings(struct arena *arena, const struct target *target)
 {
+    static const char *const of_all[] = {"FINECOV_CC",   "ASAN_OPTIONS", "UBSAN_OPTIONS",
+                                         "LSAN_OPTIONS", "MSAN_OPTIONS", NULL};
+    static const char *const of_projects[] = {"CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", NULL};
     string_list settings = {0}, run = {0};
-    add_variables(arena, target, &settings);
-    if (find_entry(target))
-        strings_add(arena, &settings, words_quote(arena, path_name(find_entry(target)), QUOTING_SHELL));
+    add_variables(arena, of_all, &settings);
+    if (target->tree)
+        add_variables(arena, of_projects, &settings);
+    const char *entry = find_entry(target);
+    if (entry)
+        strings_add(arena, &settings, words_quote(arena, path_name(entry), QUOTING_SHELL));
     strings_add_all(arena, &run, target->environment);
     if (target->tree) {
         STRINGS_ADD(arena, &settings, "--build", words_quote(arena, target->build_command, QUOTING_SHELL));

@@ -211,10 +211,8 @@ static void add_folder_of(struct arena *arena, const char *file, string_list *fo
 
 bool dependencies_found(struct arena *arena, const struct call *call, const char *folder, string_list *paths)
 {
-    static const char *const flags[] = {"-I", "-iquote", "-isystem", "-idirafter"}, *const variables[] = {
-                                                                                        "CPATH",
-                                                                                        "C_INCLUDE_PATH",
-                                                                                        "CPLUS_INCLUDE_PATH"};
+    static const char *const flags[] = {"-I", "-iquote", "-isystem", "-idirafter"};
+    static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
     struct lookup lookup = {0};
     string_list sources = {0}, headers = {0};
     LIST_EACH (argument, call->arguments)

@@ -42,9 +42,10 @@ static void choose(void *context, const struct coverage *coverage, const struct 
     long best = 0;
     LIST_EACH (index, runner->trace.labels) {
         const struct label_row *label = &coverage->labels.items[*index];
-        if (score_of(finding->all, bug, label) <= best)
+        long score = score_of(finding->all, bug, label);
+        if (score <= best)
             continue;
-        best = score_of(finding->all, bug, label);
+        best = score;
         bug->label = arena_string(finding->arena, label->id);
         bug->label_words =
             best == 100 ? string_format(finding->arena, "%s: %s", label->site->expression, label->variant)
