@@ -43,7 +43,7 @@ test_a_write_past_a_block_is_found_with_no_option() {
     mv out "it's moved"
     rm -r "it's moved/work" harness.c
     shows "in LLVMFuzzerTestOneInput $PWD/harness.c:4" it*/bugs/*/reproduce
-    sh it*/bugs/*/reproduce seeds/*
+    "$(echo it*/bugs/*/reproduce)" seeds/*
 }
 
 test_the_worst_come_first_and_arithmetic_apart() {

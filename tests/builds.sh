@@ -65,7 +65,7 @@ test_a_changed_or_a_new_header_is_noticed() {
     same "0 1" "$(summary '.bugs, .fixed | length')"
 
     rm -r out project moved/work
-    if sh moved/bugs/*/reproduce 2>shown; then fail "it does not reproduce"; fi
+    if "$(echo moved/bugs/*/reproduce)" 2>shown; then fail "it does not reproduce"; fi
     contains "heap-buffer-overflow" shown
 }
 
@@ -164,7 +164,7 @@ test_a_damaged_cache_is_made_anew() {
     chmod -x out/work/builds/search/source/tool
     truncate -s 100 out/programs/*/tool
     builds "plain search sanitized" "main.o put.o"
-    if sh out/bugs/*/reproduce 2>shown; then fail "it does not reproduce"; fi
+    if "$(echo out/bugs/*/reproduce)" 2>shown; then fail "it does not reproduce"; fi
     contains heap-buffer-overflow shown
     same "put true 0" "$(summary '.bugs[].function, .bugs[].checked, .unchecked')"
 }

@@ -67,7 +67,8 @@ test_a_fixed_bug_fails_no_job_and_its_input_stays() {
     cp "$FIXTURES/bugs.c" .
     fuzz "${QUICK[@]}" bugs.c
     same "SEGV peek 1 null" "$(bugs crash)"
-    if sh out/bugs/*/reproduce 2>/dev/null; then fail "it does not reproduce"; fi
+    if "$(echo out/bugs/*/reproduce)" 2>shown; then fail "it does not reproduce"; fi
+    contains SEGV shown
     sed -i 's/peek(NULL, (long)length)/0/' bugs.c
     fuzz "${QUICK[@]}" --fail-on-crash bugs.c
     same "0 1 null" "$(summary '.bugs, .fixed | length') $(cat out/bugs/*/input)"
@@ -98,7 +99,7 @@ test_a_crash_that_needs_labels_is_reported_apart() {
     same "ABRT - 1 path" "$(bugs labelled)"
     same "" "$(bugs crash)"
     contains "crashes that need the labelled build" said
-    if sh out/bugs/*/reproduce; then fail "it does not reproduce"; fi
+    if "$(echo out/bugs/*/reproduce)"; then fail "it does not reproduce"; fi
 }
 
 test_a_crash_that_needs_many_earlier_runs_fails_a_job() {

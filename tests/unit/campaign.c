@@ -105,7 +105,8 @@ static void time_goes_to_whichever_has_lately_found_more(void **state)
     assert_in_range(share_after((struct yield){300, 1000}, (struct yield){100, 1000}, &sharing), 24, 30);
     assert_int_equal(share_after((struct yield){300, 1000}, (struct yield){0, 1000}, &sharing), 15);
     sharing = (struct sharing){0};
-    assert_in_range(share_after((struct yield){40, 1600}, (struct yield){10, 400}, &sharing), 46, 52);
+    /* The rates are equal, but the label and the second that each starts with weigh more on short turns. */
+    assert_int_equal(share_after((struct yield){40, 1600}, (struct yield){10, 400}, &sharing), 47);
 }
 
 static void the_last_replay_ends_within_the_grace_unless_builds_have_overrun(void **state)
