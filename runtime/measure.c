@@ -1,19 +1,18 @@
 /* What measure mode puts at the top of each C file, after the file for the architecture. It is added after
- * preprocessing, so it has no includes, and it has to be valid in every C standard. It calls the kernel
- * directly: a program may define its own open or syscall, and errno must not change. The rewriter defines the
- * constants, for which constants.h has examples.
+ * preprocessing, so it has no includes, and it has to be valid in every C standard, and in C++. It calls the
+ * kernel directly: a program may define its own open or syscall, and errno must not change. The rewriter
+ * defines the constants, for which constants.h has examples.
  *
  * With FINECOV_RECORD set to a folder, the counts live in a shared mapping of a file there, and so survive a
  * crash. Without it, they go to a static record that nobody reads. */
 
 struct __finecov_record {
     unsigned long long runs[__finecov_sites];
-    unsigned char hits[__finecov_labels];
+    unsigned char hits[__finecov_bytes]; /* flags of labels and blocks, and what a search build adds */
 };
 
 static volatile struct __finecov_record __finecov_early;
 static volatile struct __finecov_record *__finecov_map = &__finecov_early;
-static const char __finecov_description[__finecov_description_size + 1];
 
 extern char **__finecov_environ __asm__("__environ") __attribute__((weak));
 
@@ -52,7 +51,7 @@ static long __finecov_open(const char *folder)
 /* The description follows the counts. Processes that race to write it write the same bytes. */
 static int __finecov_describe(long file)
 {
-    const long start = 8L * __finecov_sites + __finecov_labels, size = __finecov_description_size;
+    const long start = 8L * __finecov_sites + __finecov_bytes, size = __finecov_description_size;
     long written = 0, count = 1;
     if (__finecov_call(__finecov_lseek, file, 0, 2, 0, 0) == start + size)
         return 1;
@@ -78,7 +77,7 @@ static void __finecov_share(long file)
     for (i = 0; i < __finecov_sites; i++)
         if (__finecov_early.runs[i])
             shared->runs[i] += __finecov_early.runs[i];
-    for (i = 0; i < __finecov_labels; i++)
+    for (i = 0; i < __finecov_flags; i++)
         if (__finecov_early.hits[i])
             shared->hits[i] = 1;
     __finecov_map = shared;

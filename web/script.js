@@ -5,7 +5,7 @@
 /** @param {HTMLTableElement} table @param {number} column */
 function sortBy(table, column) {
   const headings = [...table.rows[0].cells];
-  const isNumber = column >= headings.length - 5;
+  const isNumber = headings[column].classList.contains("number");
   const before = headings[column].getAttribute("aria-sort");
   const descends = before ? before === "ascending" : isNumber;
   for (const heading of headings) heading.removeAttribute("aria-sort");
@@ -30,21 +30,21 @@ function makeSortable(table) {
   });
 }
 
-/** @param {HTMLTableElement} table @param {HTMLElement} filters @param {HTMLElement} more */
-function makeFilterable(table, filters, more) {
+/** Shows the first ten of its children, and more on demand. @param {HTMLElement} list */
+function makeShort(list) {
+  const more = document.getElementById(list.dataset.more ?? "");
+  const filters = document.getElementById(list.dataset.filters ?? "");
+  const buttons = filters?.querySelectorAll("button") ?? [];
   let criterion = "";
   let most = 10;
   const show = () => {
-    /** @type {Set<string | undefined>} */
-    const lines = new Set();
-    for (const row of table.tBodies[0].rows) {
-      const line = row.querySelector("a")?.href;
-      const isWanted = (criterion === "" || row.dataset.criterion === criterion) && !lines.has(line);
-      row.hidden = !isWanted || lines.add(line).size > most;
+    let count = 0;
+    for (const entry of list.children) {
+      if (!(entry instanceof HTMLElement)) continue;
+      entry.hidden = (criterion !== "" && entry.dataset.criterion !== criterion) || ++count > most;
     }
-    more.hidden = lines.size <= most;
+    if (more) more.hidden = count <= most;
   };
-  const buttons = filters.querySelectorAll("button");
   for (const button of buttons) {
     button.addEventListener("click", () => {
       criterion = button.value;
@@ -52,11 +52,11 @@ function makeFilterable(table, filters, more) {
       show();
     });
   }
-  more.addEventListener("click", () => {
+  more?.addEventListener("click", () => {
     most += 40;
     show();
   });
-  filters.hidden = false;
+  if (filters) filters.hidden = false;
   show();
 }
 
@@ -79,10 +79,10 @@ function openTarget() {
 for (const table of document.querySelectorAll("table.counts")) {
   if (table instanceof HTMLTableElement) makeSortable(table);
 }
-const [misses, filters, more, openButton] = ["misses", "miss-filters", "more-misses", "open-uncovered"].map((id) =>
-  document.getElementById(id),
-);
-if (misses instanceof HTMLTableElement && filters && more) makeFilterable(misses, filters, more);
+for (const list of document.querySelectorAll("[data-more]")) {
+  if (list instanceof HTMLElement) makeShort(list);
+}
+const openButton = document.getElementById("open-uncovered");
 if (openButton) makeOpener(openButton);
 addEventListener("hashchange", openTarget);
 openTarget();

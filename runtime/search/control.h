@@ -8,6 +8,7 @@
  *     inbox       entries for all jobs to run, appended by finecov search
  *     found/      a file for each find, with the extension of its kind
  *     closest-N   entries with the inputs that job N holds
+ *     goals-N     a struct search_goal for each label that one of those is held for
  *     input-N     the input of a program that has its own main
  *     loading-N   which entry job N is running */
 #ifndef FINECOV_RUNTIME_CONTROL_H
@@ -18,11 +19,11 @@
 
 #define SEARCH_VARIABLE "FINECOV_SEARCH"
 #define SEARCH_STATE_NAME "finecov-search"
-#define SEARCH_STATE_BYTES (UINT64_C(1) << 30)
+#define SEARCH_STATE_BYTES (UINT64_C(1152) << 20)
 
 /* A search build has these words. The number changes with this file. */
 #define SEARCH_MARK_START "finecov's search runtime, protocol "
-#define SEARCH_MARK SEARCH_MARK_START "1."
+#define SEARCH_MARK SEARCH_MARK_START "2."
 
 /* Names a file for a report of how the run ended, if it crashed. Its lines are the kind of fault, the
  * function, the file and line, and "confirmed" or "unconfirmed". A message for people follows. */
@@ -59,6 +60,12 @@ struct search_entry {
     uint32_t size;
     uint16_t kind;
     uint16_t finder; /* the job that has run it already, counting from 1; or SEARCH_FUZZER; else 0 */
+};
+
+struct search_goal {
+    uint64_t id, distance;
+    uint32_t input; /* its place in closest-N, counting from 0 */
+    uint32_t tried_ms;
 };
 
 /* As a finder: the fuzzer of a campaign, while the search runs. */

@@ -10,6 +10,7 @@
 #include <inttypes.h>
 #include <poll.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 /* Saving the held inputs takes at most one part in so many of the time. */
@@ -59,26 +60,60 @@ void exchange_send(enum search_find kind, const struct run *run)
     engine_now_ns();
 }
 
-static void save_held(void)
+static void finish_saving(int descriptor, bool is_written, const char *name)
 {
     char draft[EXCHANGE_PATH_BYTES], path[EXCHANGE_PATH_BYTES];
+    if (descriptor >= 0 && close(descriptor) == 0 && is_written)
+        rename(exchange_path(draft, "draft"), exchange_path(path, name));
+}
+
+static bool write_held(int descriptor)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < shared->open.count; i++) {
+        struct input *input = shared->goals[shared->open.items[i]].holder;
+        if (!input || input->saved_number > 0)
+            continue;
+        input->saved_number = ++count;
+        if (!exchange_write(descriptor, &(struct search_entry){input->size, ENTRY_CLOSEST, 0},
+                            sizeof(struct search_entry)) ||
+            !exchange_write(descriptor, input->bytes, input->size))
+            return false;
+    }
+    return true;
+}
+
+static bool write_goals(int descriptor)
+{
+    enum { BATCH = 256, MS_NS = 1000000 };
+    struct search_goal batch[BATCH];
+    for (uint32_t i = 0; i < shared->open.count;) {
+        size_t count = 0;
+        for (; i < shared->open.count && count < BATCH; i++) {
+            const struct goal *goal = &shared->goals[shared->open.items[i]];
+            if (!goal->holder)
+                continue;
+            batch[count] = (struct search_goal){0, goal->best, goal->holder->saved_number - 1,
+                                                (uint32_t)((goal->tried_ns + MS_NS - 1) / MS_NS)};
+            memcpy(&batch[count++].id, shared->labels[shared->open.items[i]].id, sizeof batch->id);
+        }
+        if (!exchange_write(descriptor, batch, count * sizeof *batch))
+            return false;
+    }
+    return true;
+}
+
+static void save_held(void)
+{
+    char draft[EXCHANGE_PATH_BYTES];
     uint64_t start_ns = engine_now_ns();
     int descriptor = create(exchange_path(draft, "draft"));
-    bool is_saved = descriptor >= 0;
-    for (int pass = 0; pass < 2; pass++) {
-        for (uint32_t i = 0; i < shared->open.count; i++) {
-            struct input *input = shared->goals[shared->open.items[i]].holder;
-            if (input && pass == 0 && !input->is_saved)
-                is_saved = is_saved &&
-                           exchange_write(descriptor, &(struct search_entry){input->size, ENTRY_CLOSEST, 0},
-                                          sizeof(struct search_entry)) &&
-                           exchange_write(descriptor, input->bytes, input->size);
-            if (input)
-                input->is_saved = pass == 0;
-        }
-    }
-    if (descriptor >= 0 && close(descriptor) == 0 && is_saved)
-        rename(draft, exchange_path(path, "closest"));
+    finish_saving(descriptor, write_held(descriptor), "closest");
+    descriptor = create(draft);
+    finish_saving(descriptor, write_goals(descriptor), "goals");
+    for (uint32_t i = 0; i < shared->open.count; i++)
+        if (shared->goals[shared->open.items[i]].holder)
+            shared->goals[shared->open.items[i]].holder->saved_number = 0;
     shared->saved_changes = shared->holder_changes;
     uint64_t pause_ns = (engine_now_ns() - start_ns) * SAVING_SHARE;
     shared->next_saving_ns =
@@ -169,8 +204,8 @@ void exchange_attend(void)
     /* Until all are loaded, the file of an earlier search has more. */
     if (!has_loaded && !control->is_stopping)
         shared->next_saving_ns = engine_now_ns() + LEAST_SAVING_PAUSE_NS;
-    if (has_loaded && shared->saved_changes != shared->holder_changes &&
-        (control->is_stopping || shared->now_ns >= shared->next_saving_ns))
+    if (has_loaded && (control->is_stopping || (shared->saved_changes != shared->holder_changes &&
+                                                shared->now_ns >= shared->next_saving_ns)))
         save_held();
     if (control->is_stopping)
         _exit(0);

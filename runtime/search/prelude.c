@@ -19,6 +19,7 @@ static struct __finecov_unit __finecov_unit = {__finecov_name,
                                                &__finecov_controls,
                                                sizeof __finecov_controls,
                                                (const void *)&__finecov_map,
+                                               8UL * __finecov_sites + __finecov_closest_at,
                                                0,
                                                0,
                                                0};
@@ -100,11 +101,11 @@ __attribute__((__always_inline__)) static __inline__ void __finecov_visit(unsign
         __finecov_runtime.visit(&__finecov_unit, site, is_first_gate);
 }
 
-__attribute__((__always_inline__)) static __inline__ void __finecov_note(unsigned label,
-                                                                         unsigned long distance)
+__attribute__((__always_inline__)) static __inline__ void
+__finecov_note(unsigned label, unsigned long distance, unsigned long left, unsigned long right)
 {
     if (__builtin_expect(distance < __finecov_controls.thresholds[label], 0))
-        __finecov_runtime.note(&__finecov_unit, label, distance);
+        __finecov_runtime.note(&__finecov_unit, label, distance, left, right);
 }
 
 /* Accesses to memory. */

@@ -137,6 +137,8 @@ void schedule_step(void)
     shared->probing_ns += probes ? spent_ns : 0;
     shared->tying_ns += ties ? spent_ns : 0;
     shared->thorough_ns += is_thorough ? spent_ns : 0;
-    if (label != NO_LABEL)
-        shared->goals[label].spent_s += (float)spent_ns / 1e9F;
+    if (label == NO_LABEL)
+        return;
+    shared->goals[label].spent_s += (float)spent_ns / 1e9F;
+    shared->goals[label].tried_ns += spent_ns;
 }

@@ -62,7 +62,8 @@ struct input {
     uint32_t size, references;
     uint32_t first_held; /* label, or NO_LABEL */
     uint8_t class;
-    bool is_probed, is_saved;
+    bool is_probed;
+    uint32_t saved_number; /* while the held inputs are being saved, counting from 1; else 0 */
     uint64_t cost_ns;
     struct input *next; /* among the free ones */
     uint8_t bytes[];
@@ -80,7 +81,8 @@ struct goal {
         progress_cost_ns; /* the distance when it last fell by much, and what that run took */
     struct input *holder;
     uint32_t next_held, previous_held;
-    float spent_s;
+    float spent_s; /* for choosing: it is halved at each progress */
+    uint64_t tried_ns;
     uint32_t unfinished_counts[UNFINISHED_COUNT];
     uint32_t moving_count; /* how many bytes were seen to move its distance */
     uint32_t moving_bytes[MOST_MOVING_BYTES];

@@ -36,8 +36,23 @@ enum { __FINECOV_STOPS_AT_NULL = 1, __FINECOV_IGNORES_CASE = 2 };
  * outcome picks: that of a condition, or the low bits of the value of a switch. */
 struct __finecov_label {
     unsigned char role, flags;
-    unsigned char gate; /* among those of its site */
-    unsigned char key;  /* the bit that is picked whenever the label is true */
+    unsigned char gate;  /* among those of its site */
+    unsigned char key;   /* the bit that is picked whenever the label is true */
+    unsigned char id[8]; /* the bytes of the number */
+};
+
+enum { __FINECOV_KEPT_BYTES = 32 };
+
+/* How close a label has come to being true in one run, in the measuring record. */
+struct __finecov_closest {
+    unsigned long distance; /* 0 if there is none. All its bits are set once the label has been true */
+    /* The words that were noted with it. For an access: its offset, its size, and that of its object. For
+     * bytes, the last two are their counts. */
+    long values[3];
+    union {
+        long ranges[2][2]; /* the least and the greatest of each word, over all visits */
+        unsigned char bytes[2][__FINECOV_KEPT_BYTES];
+    } seen;
 };
 
 struct __finecov_unit {
@@ -49,7 +64,8 @@ struct __finecov_unit {
      * are zero, and so off, until the runtime sets them. */
     void *controls;
     unsigned long controls_size;
-    const void *record; /* where the file keeps its pointer to the measuring record */
+    const void *record;           /* where the file keeps its pointer to the measuring record */
+    unsigned long closest_offset; /* in that record */
 
     unsigned long first_label, first_site; /* the runtime's */
     struct __finecov_unit *next;
@@ -61,8 +77,9 @@ struct __finecov_runtime {
     void (*remove)(struct __finecov_unit *unit);
     /* The site has used up its visits. */
     void (*visit)(struct __finecov_unit *unit, unsigned site, int is_first_gate);
-    /* The distance is below the label's threshold. */
-    void (*note)(struct __finecov_unit *unit, unsigned label, unsigned long distance);
+    /* The distance is below the label's threshold. src/rewrite/operands.h says what the two words are. */
+    void (*note)(struct __finecov_unit *unit, unsigned label, unsigned long distance, unsigned long left,
+                 unsigned long right);
     /* An access has less room than the threshold of `label` after it, or than that of the next before it. The
      * object is a variable from `origin` up to `end`; if `end` is 0, `origin` is a pointer into the object.
      */

@@ -1,6 +1,6 @@
 #include "units.h"
 
-#include "access.h"
+#include "closest.h"
 #include "compare.h"
 #include "gates.h"
 #include "goals.h"
@@ -53,15 +53,16 @@ void units_record_hit(const struct __finecov_unit *unit, unsigned label)
 void units_list_records(void (*show)(uintptr_t start, uintptr_t end))
 {
     for (const struct __finecov_unit *unit = units; unit; unit = unit->next)
-        show((uintptr_t)record_of(unit), (uintptr_t)(record_of(unit) + unit->site_count) + unit->label_count);
+        show((uintptr_t)record_of(unit), (uintptr_t)record_of(unit) + unit->closest_offset +
+                                             unit->label_count * sizeof(struct __finecov_closest));
 }
 
-/* All gates open, and each visit is the last that a site has left. A label is noted when it is true. */
+/* All gates open, and each visit is the last that a site has left. A label is noted until it is true. */
 static void trace_everything(const struct __finecov_unit *unit)
 {
     uint64_t *thresholds = unit->controls;
     for (size_t i = 0; i < unit->label_count; i++)
-        thresholds[i] = unit->labels[i].role <= __FINECOV_FREED ? INT64_MAX : 1;
+        thresholds[i] = unit->labels[i].role <= __FINECOV_FREED ? INT64_MAX : UINT64_MAX;
     memset(thresholds + unit->label_count, 0xff, unit->gate_count * sizeof *thresholds);
 }
 
@@ -104,10 +105,24 @@ static void visit(struct __finecov_unit *unit, unsigned site, int is_first_gate)
     trace_visit(unit, site, is_first_gate);
 }
 
-static void note(struct __finecov_unit *unit, unsigned label, unsigned long distance)
+static void trace_note(const struct __finecov_unit *unit, unsigned label, uint64_t distance, uint64_t left,
+                       uint64_t right)
+{
+    uint64_t *threshold = (uint64_t *)unit->controls + label;
+    if (distance == 0) {
+        units_record_hit(unit, label);
+        closest_note_true(unit, label);
+        *threshold = 0;
+    } else if (!closest_note(unit, label, distance, left, right)) {
+        *threshold = 1;
+    }
+}
+
+static void note(struct __finecov_unit *unit, unsigned label, unsigned long distance, unsigned long left,
+                 unsigned long right)
 {
     if (use != USE_ENGINE) {
-        units_record_hit(unit, label);
+        trace_note(unit, label, distance, left, right);
         return;
     }
     ((uint64_t *)unit->controls)[label] = distance;
@@ -129,8 +144,10 @@ static void check_access(struct __finecov_unit *unit, unsigned site, unsigned la
 {
     if (use == USE_TRACING)
         trace_visit(unit, site, true);
-    struct room room =
-        access_check(&(struct bad_access){unit, site, label, .size = size}, address, origin, end);
+    struct bad_access access = {unit, site, label, .size = size};
+    struct room room = access_check(&access, address, origin, end);
+    if (use == USE_TRACING)
+        closest_note_access(&access, room);
     if (use == USE_ENGINE) {
         note_room(unit, label, room.after);
         note_room(unit, label + 1, room.before);

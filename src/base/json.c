@@ -6,9 +6,12 @@ json_t *json_of_text(const char *string)
 {
     if (!string)
         return json_null();
+    json_t *value = json_string(string);
+    if (value)
+        return value;
     struct text quoted = {.arena = arena_new()};
     text_add_json(&quoted, string);
-    json_t *value = json_loads(text_string(&quoted), JSON_DECODE_ANY, NULL);
+    value = json_loads(text_string(&quoted), JSON_DECODE_ANY, NULL);
     arena_free(quoted.arena);
     return value;
 }
@@ -46,6 +49,13 @@ static int add_piece(const char *bytes, size_t length, void *text)
 {
     text_add_bytes(text, bytes, length);
     return 0;
+}
+
+const char *json_as_text(struct arena *arena, const json_t *value)
+{
+    struct text text = {.arena = arena};
+    json_dump_callback(value, add_piece, &text, JSON_COMPACT);
+    return text_string(&text);
 }
 
 bool json_save(const char *path, const json_t *value, struct error *error)

@@ -18,6 +18,9 @@ string_list json_texts_in(struct arena *arena, const json_t *object, const char 
 
 json_t *json_of_ms_as_seconds(int64_t time_ms);
 
+/* On one line, without spaces. */
+const char *json_as_text(struct arena *arena, const json_t *value);
+
 /* Replaces the file whole or not at all. */
 bool json_save(const char *path, const json_t *value, struct error *error);
 

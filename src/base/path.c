@@ -70,3 +70,13 @@ const char *path_without_last_slashes(struct arena *arena, const char *path)
         length--;
     return arena_copy(arena, path, length);
 }
+
+const char *path_as_uri(struct arena *arena, const char *path)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~/";
+    struct text uri = {.arena = arena};
+    text_add(&uri, path[0] == '/' ? "file://" : "");
+    for (const char *at = path; *at; at++)
+        text_add_format(&uri, strchr(plain, *at) ? "%c" : "%%%02X", (unsigned char)*at);
+    return text_string(&uri);
+}

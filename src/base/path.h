@@ -21,6 +21,9 @@ const char *path_absolute(struct arena *arena, const char *path);
 /* What follows `folder/` in the path, or NULL if the path is not below it. Both must be absolute. */
 const char *path_below(const char *folder, const char *path);
 
+/* A relative reference, or else a file: URI. */
+const char *path_as_uri(struct arena *arena, const char *path);
+
 /* A program that is installed in the same folder as the running one. */
 const char *path_of_sibling(struct arena *arena, const char *name);
 

@@ -33,6 +33,11 @@ static bool check(struct arena *arena, const char *path, struct error *error)
            FAIL(error, "%s exists, and is not the folder of a campaign\ngive -o a new or empty folder", path);
 }
 
+bool campaign_folder_is_one(struct arena *arena, const char *path)
+{
+    return file_is_regular(path_join(arena, path, marker_name));
+}
+
 static bool refuse_busy(const struct campaign_folder *folder, struct error *error)
 {
     return FAIL(error, "another campaign is running in %s\nwait for it, or give -o another folder",

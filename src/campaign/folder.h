@@ -32,6 +32,8 @@ bool campaign_folder_open(struct arena *arena, const char *path, struct campaign
                           struct error *error);
 void campaign_folder_close(struct campaign_folder *folder);
 
+bool campaign_folder_is_one(struct arena *arena, const char *path);
+
 /* Keeps what the fuzzers and the search of a killed campaign had found, and clears what only that run needed.
  */
 bool campaign_folder_recover(struct arena *arena, const struct campaign_folder *folder, struct error *error);

@@ -7,6 +7,7 @@
 #include "coverage/store.h"
 #include "crashes/bug_label.h"
 #include "report/groups.h"
+#include "search/held.h"
 
 #include <string.h>
 
@@ -285,4 +286,16 @@ void harvest_finish(struct harvest *harvest)
         !interrupt_is_pending())
         status_warn(&error, "some bugs are listed without their labels");
     triage_finish(triage);
+}
+
+void harvest_add_held(const struct harvest *harvest, struct arena *arena, int64_t searched_ms,
+                      struct coverage *coverage)
+{
+    const struct variant *variant = builds_measuring(harvest->builds);
+    struct error error;
+    if (variant && !interrupt_is_pending() &&
+        !(held_merge(arena, folder_of(harvest), replay_on(harvest, variant), searched_ms, coverage, &error) &&
+          store_write(folder_of(harvest)->coverage, coverage, &error)) &&
+        !interrupt_is_pending())
+        status_warn(&error, "the near misses are only those of the corpus");
 }

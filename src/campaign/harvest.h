@@ -5,6 +5,7 @@
 
 #include "campaign/builds.h"
 #include "campaign/checks.h"
+#include "coverage/coverage.h"
 
 /* Times the timeout, since these builds are slower than the one that it was chosen for. */
 enum { REPLAY_SLOWDOWN = 4, SANITIZER_SLOWDOWN = 10 };
@@ -39,5 +40,10 @@ bool harvest_measure(struct harvest *harvest, struct error *error);
 
 /* Finds the labels of the bugs, and sorts those. */
 void harvest_finish(struct harvest *harvest);
+
+/* Adds what the search knows of the labels that are not yet true to the coverage, and to its file. A failure
+ * is only warned of. */
+void harvest_add_held(const struct harvest *harvest, struct arena *arena, int64_t searched_ms,
+                      struct coverage *coverage);
 
 #endif

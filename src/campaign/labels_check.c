@@ -21,6 +21,9 @@ static struct tally read_tally(const struct variant *variant, bool warns)
         if (warns && entry->fallback && !entry->is_other_language && file_exists(entry->file))
             status_note("warning: no labels in %s: %s", entry->file, entry->fallback);
     }
+    string_list unmatched = warns ? census_unmatched(seen.arena, entries) : (string_list){0};
+    LIST_EACH (pattern, unmatched)
+        status_note("warning: %s", census_words_for_unmatched(seen.arena, *pattern));
     arena_free(seen.arena);
     return total;
 }

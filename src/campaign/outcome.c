@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "campaign/summary.h"
 #include "coverage/store.h"
+#include "report/advice_text.h"
 #include "report/bug_text.h"
 #include "report/summary.h"
 #include "report/table.h"
@@ -58,13 +59,14 @@ static json_t *describe(const struct course *course, const struct coverage *cove
     return summary;
 }
 
-static void print(const struct course *course, const struct coverage *coverage, const json_t *summary)
+static void print(const struct course *course, const struct advice *advice, const json_t *summary)
 {
     struct arena *arena = course->arena;
     const struct bugs *bugs = &course->harvest.checks.triage.bugs;
     if (course->harvest.has_coverage) {
         putchar('\n');
-        summary_print_criteria(arena, coverage, stdout);
+        summary_print_criteria(arena, advice->coverage, stdout);
+        advice_print_brief(arena, advice);
     }
     bug_text_print(arena, bugs, course->folder.name);
     if (bugs->unreproduced > 0)
@@ -91,11 +93,13 @@ bool outcome_report(const struct course *course, struct error *error)
     struct coverage coverage = {.program = target_name(&course->campaign->target)};
     if (course->harvest.has_coverage && !store_read(arena, course->folder.coverage, &coverage, error))
         return false;
+    if (course->harvest.has_coverage && course->search.engines.jobs && !course->campaign->trial)
+        harvest_add_held(&course->harvest, arena, course->search.searched_ms, &coverage);
     json_t *summary = describe(course, &coverage);
-    bool is_written = campaign_summary_write(arena, &course->folder, &coverage,
-                                             &course->harvest.checks.triage.bugs, summary, error);
+    struct advice advice = advice_make(arena, &coverage, &course->harvest.checks.triage.bugs);
+    bool is_written = campaign_summary_write(arena, &course->folder, &advice, summary, error);
     if (is_written)
-        print(course, &coverage, summary);
+        print(course, &advice, summary);
     json_decref(summary);
     return is_written;
 }

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "crashes/bug_file.h"
 #include "report/html.h"
+#include "report/sarif.h"
 #include "report/summary.h"
 
 void campaign_summary_add(struct arena *arena, const struct campaign_folder *folder,
@@ -15,18 +16,19 @@ void campaign_summary_add(struct arena *arena, const struct campaign_folder *fol
         json_object_set_new(summary, path_name(folder->findings[finding]),
                             json_integer((json_int_t)paths.count));
     }
-    struct text criteria = {.arena = arena};
-    summary_add_json(&criteria, coverage);
-    json_object_set_new(summary, "criteria", json_loads(text_string(&criteria), 0, NULL));
+    json_object_set_new(summary, "criteria", summary_json(arena, coverage));
     bug_files_summarise(bugs, summary);
 }
 
 bool campaign_summary_write(struct arena *arena, const struct campaign_folder *folder,
-                            const struct coverage *coverage, const struct bugs *bugs, const json_t *summary,
-                            struct error *error)
+                            const struct advice *advice, const json_t *summary, struct error *error)
 {
-    return json_save(path_join(arena, folder->path, "summary.json"), summary, error) &&
-           html_write(coverage, bugs, path_join(arena, folder->path, "report"), error);
+    json_t *sarif = sarif_of(arena, advice);
+    bool is_written = json_save(path_join(arena, folder->path, "summary.json"), summary, error) &&
+                      json_save(path_join(arena, folder->path, "bugs.sarif"), sarif, error) &&
+                      html_write(advice, path_join(arena, folder->path, "report"), error);
+    json_decref(sarif);
+    return is_written;
 }
 
 void campaign_summary_print(struct arena *arena, const struct campaign_folder *folder, const json_t *summary)

@@ -2,19 +2,16 @@
 #ifndef FINECOV_CAMPAIGN_SUMMARY_H
 #define FINECOV_CAMPAIGN_SUMMARY_H
 
-#include "base/json.h"
+#include "advice/advice.h"
 #include "campaign/folder.h"
-#include "coverage/coverage.h"
-#include "crashes/bug.h"
 
 /* Adds the numbers of inputs, the labels and the bugs to the object. */
 void campaign_summary_add(struct arena *arena, const struct campaign_folder *folder,
                           const struct coverage *coverage, const struct bugs *bugs, json_t *summary);
 
-/* Writes summary.json and the pages. */
+/* Writes summary.json, bugs.sarif and the pages. */
 bool campaign_summary_write(struct arena *arena, const struct campaign_folder *folder,
-                            const struct coverage *coverage, const struct bugs *bugs, const json_t *summary,
-                            struct error *error);
+                            const struct advice *advice, const json_t *summary, struct error *error);
 
 /* The last lines on standard output, from that object. */
 void campaign_summary_print(struct arena *arena, const struct campaign_folder *folder, const json_t *summary);

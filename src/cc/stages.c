@@ -203,9 +203,10 @@ static bool can_skip_slow_pass(const struct stages *stages)
     return stages->is_afl_on_llvm_14;
 }
 
-bool stages_labelled(struct stages *stages, const char *const *labelled, bool is_hurried, bool is_for_search,
-                     struct outcome *outcome, struct error *error)
+bool stages_labelled(struct stages *stages, const struct labelled_run *run, struct outcome *outcome,
+                     struct error *error)
 {
+    const char *const *labelled = run->files;
     const struct call *call = &stages->call;
     bool preprocesses = call_is_mixed(call);
     for (size_t i = 0; i < call->arguments.count; i++)
@@ -223,6 +224,10 @@ bool stages_labelled(struct stages *stages, const char *const *labelled, bool is
         else if (!is_flag_among(argument, unwanted))
             add_argument(&line, argument);
     }
+    if (run->header) {
+        add_word(&line, "-include", false);
+        add_word(&line, run->header, false);
+    }
     if (stages->ignorelist)
         add_word(&line, string_format(stages->arena, "-fsanitize-ignorelist=%s", stages->ignorelist), false);
     /* Some of clang's warnings are errors by default, unless they stand in a system header's macro. And clang
@@ -230,11 +235,12 @@ bool stages_labelled(struct stages *stages, const char *const *labelled, bool is
     add_words(&line, stages->is_clang ? "-w -Wno-everything -fno-color-diagnostics"
                                       : "-w -fdiagnostics-color=never");
     add_words(&line, stages->is_clang && !preprocesses ? "-undef" : "");
-    add_words(&line, is_hurried && !preprocesses && can_skip_slow_pass(stages) ? "-mllvm -disable-cgp" : "");
+    add_words(&line,
+              run->is_hurried && !preprocesses && can_skip_slow_pass(stages) ? "-mllvm -disable-cgp" : "");
     /* A check takes the address of what it checks, so an element of a union is no longer read through the
      * union. */
-    add_words(&line, is_for_search ? "-fno-strict-aliasing" : "");
-    add_words(&line, is_for_search && stages->is_clang ? "-fbracket-depth=2048" : "");
+    add_words(&line, run->is_for_search ? "-fno-strict-aliasing" : "");
+    add_words(&line, run->has_record && stages->is_clang ? "-fbracket-depth=2048" : "");
     return line_run(&line, true, outcome);
 }
 

@@ -44,10 +44,16 @@ bool stages_original(struct stages *stages, bool is_quiet, struct outcome *outco
 /* Whether the compiler is AFL++'s, and gives each edge a guard that its runtime numbers. */
 bool stages_has_afl_guards(struct stages *stages, const struct argument *source);
 
-/* The call without warnings, and with the files in `labelled`, one or NULL for each argument, for their
- * sources. If it `is_hurried`, the time to compile counts for more than the program's speed. */
-bool stages_labelled(struct stages *stages, const char *const *labelled, bool is_hurried, bool is_for_search,
-                     struct outcome *outcome, struct error *error);
+struct labelled_run {
+    const char **files; /* for each argument: the file that takes the place of that source, or NULL */
+    const char *header; /* to include in the other sources, or NULL */
+    bool is_hurried;    /* the time to compile counts for more than the program's speed */
+    bool has_record, is_for_search;
+};
+
+/* The call without warnings, and with labels. */
+bool stages_labelled(struct stages *stages, const struct labelled_run *run, struct outcome *outcome,
+                     struct error *error);
 
 bool outcome_is_silent_success(const struct outcome *outcome);
 

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "cc/ignorelist.h"
+#include "rewrite/record_text.h"
 #include "unit/log.h"
 
 #include <string.h>
@@ -27,6 +28,7 @@ struct wrap {
     LIST(struct file) files;
     bool has_spoken; /* the original call has run, and printed its messages */
     bool is_original_kept;
+    bool omits_unlabelled; /* the compiler has rejected the header that records the files without labels */
     struct outcome original;
     struct text rejections, ignorelist;
     struct error *error;
@@ -50,6 +52,16 @@ static bool writes_to_stdout(const struct call *call)
     return call->output && (string_equals(call->output, "-") || string_equals(call->output, "/dev/stdout"));
 }
 
+static const char *why_once_only(const struct wrap *wrap, const struct argument *argument)
+{
+    struct stat output;
+    if (wrap->stages->call.output && !writes_to_stdout(&wrap->stages->call) &&
+        stat(wrap->stages->call.output, &output) == 0 && S_ISFIFO(output.st_mode))
+        return "its output is a pipe, which can be written only once";
+    bool is_stream = file_exists(argument->word) && !file_is_regular(argument->word) && !wrap->stages->input;
+    return is_stream ? "it can be read only once" : NULL;
+}
+
 static const char *initial_fallback(struct wrap *wrap, const struct argument *argument)
 {
     const char *too_hard = wrap->stages->call.too_hard;
@@ -57,14 +69,8 @@ static const char *initial_fallback(struct wrap *wrap, const struct argument *ar
         return "C++ is not labelled";
     if (argument->input == INPUT_PREPROCESSED)
         return "it is already preprocessed";
-    if (too_hard)
-        return string_format(wrap->arena, "labels cannot be combined with %s", too_hard);
-    struct stat output;
-    if (wrap->stages->call.output && !writes_to_stdout(&wrap->stages->call) &&
-        stat(wrap->stages->call.output, &output) == 0 && S_ISFIFO(output.st_mode))
-        return "its output is a pipe, which can be written only once";
-    bool is_stream = file_exists(argument->word) && !file_is_regular(argument->word) && !wrap->stages->input;
-    return is_stream ? "it can be read only once" : NULL;
+    return too_hard ? string_format(wrap->arena, "labels cannot be combined with %s", too_hard)
+                    : why_once_only(wrap, argument);
 }
 
 static bool preprocess_all(struct wrap *wrap)
@@ -201,16 +207,37 @@ static bool label_all(struct wrap *wrap)
     return true;
 }
 
-static bool compile_labelled(struct wrap *wrap, struct outcome *outcome)
+/* In a build that can be measured, a file without labels records that it has none, so that reports can say
+ * so. Sets `header` to what makes it do that, or to NULL. */
+static bool write_unlabelled(struct wrap *wrap, const char **header)
+{
+    LIST(struct unlabelled_file) files = {0};
+    bool is_possible = mode_has_record(wrap->settings->mode) && !wrap->omits_unlabelled, can_include = false;
+    LIST_EACH (file, wrap->files) {
+        is_possible &= !why_once_only(wrap, file->argument);
+        can_include |= !is_pending(file) && file->argument->input != INPUT_PREPROCESSED;
+        if (!is_pending(file))
+            LIST_PUSH(wrap->arena, files, (struct unlabelled_file){logged_name(wrap, file), file->fallback});
+    }
+    *header = is_possible && can_include ? stages_path(wrap->stages, "unlabelled.h") : NULL;
+    const char *text = *header ? record_text_of_unlabelled(wrap->arena, files.items, files.count) : NULL;
+    return !text || file_write(*header, text, strlen(text), wrap->error);
+}
+
+static bool compile_labelled(struct wrap *wrap, const char *header, struct outcome *outcome)
 {
     const struct call *call = &wrap->stages->call;
-    const char **labelled = ARENA_ARRAY(wrap->arena, const char *, call->arguments.count);
+    const struct settings *settings = wrap->settings;
+    struct labelled_run run = {.files = ARENA_ARRAY(wrap->arena, const char *, call->arguments.count),
+                               .header = header,
+                               .is_hurried = settings->mode == MODE_MEASURE || !settings->frontier.path ||
+                                             settings_variable(SETTINGS_HURRY_VARIABLE),
+                               .has_record = mode_has_record(settings->mode),
+                               .is_for_search = settings->mode == MODE_SEARCH && has_pending(wrap)};
     LIST_EACH (file, wrap->files)
-        labelled[file->argument - call->arguments.items] = is_pending(file) ? file->labelled : NULL;
-    bool is_hurried = wrap->settings->mode == MODE_MEASURE || !wrap->settings->frontier.path ||
-                      settings_variable(SETTINGS_HURRY_VARIABLE);
-    return stages_labelled(wrap->stages, labelled, is_hurried, wrap->settings->mode == MODE_SEARCH, outcome,
-                           wrap->error);
+        run.files[file->argument - call->arguments.items] = is_pending(file) ? file->labelled : NULL;
+    wrap->is_original_kept = false;
+    return stages_labelled(wrap->stages, &run, outcome, wrap->error);
 }
 
 static void give_up(struct wrap *wrap, const char *messages)
@@ -229,14 +256,15 @@ static bool compile(struct wrap *wrap, struct outcome *outcome)
     const char *previous = "";
     for (int attempt = 0; !interrupt_is_pending() && !(wrap->has_spoken && wrap->original.status != 0);
          attempt++) {
-        if (!label_all(wrap))
+        const char *header = NULL;
+        if (!label_all(wrap) || !write_unlabelled(wrap, &header))
             return false;
-        if (!has_pending(wrap)) {
+        if (!has_pending(wrap) && !header) {
             if (!wrap->is_original_kept && !run_original(wrap))
                 return false;
             break;
         }
-        if (!compile_labelled(wrap, outcome))
+        if (!compile_labelled(wrap, header, outcome))
             return false;
         if (outcome->status == 0 || interrupt_is_pending())
             return true;
@@ -244,8 +272,12 @@ static bool compile(struct wrap *wrap, struct outcome *outcome)
         if (!wrap->has_spoken && !run_original(wrap))
             return false;
         const char *messages = file_read_or_empty(wrap->arena, outcome->errors);
+        if (header && (!has_pending(wrap) || strstr(messages, header))) {
+            wrap->omits_unlabelled = true;
+            continue;
+        }
         text_add(&wrap->rejections, messages);
-        if (attempt == MOST_RETRIES || string_equals(messages, previous))
+        if (attempt >= MOST_RETRIES || string_equals(messages, previous))
             give_up(wrap, messages);
         previous = messages;
     }

@@ -41,6 +41,10 @@
     ROW(LIST, NULL, "--list", NULL, "print each label")                                                      \
     ROW(JSON, NULL, "--json", NULL, "print each label, and the counts, as JSON")                             \
     ROW(FUNCTIONS, NULL, "--functions", NULL, "print every function, not just those that miss most")         \
+    ROW(BLOCKERS, NULL, "--blockers", NULL, "print every blocker, and the functions that cannot be reached") \
+    ROW(NEAR_MISSES, NULL, "--near-misses", NULL, "print every near miss")                                   \
+    ROW(TOKENS, NULL, "--tokens", NULL, "print the tokens that the blockers suggest, as a dictionary")       \
+    ROW(SARIF, NULL, "--sarif", NULL, "print a campaign's bugs as SARIF, for code scanning")                 \
     ROW(LCOV, NULL, "--lcov", NULL, "print a tracefile for genhtml, with labels as branches")                \
     ROW(HTML, NULL, "--html", "PATH", "write pages into this folder")                                        \
     ROW(FAIL_UNDER, NULL, "--fail-under", "PERCENT",                                                         \

@@ -3,7 +3,10 @@
 #include "base/process.h"
 #include "cli/measuring.h"
 #include "coverage/store.h"
+#include "report/advice_text.h"
 #include "report/summary.h"
+
+enum { SHOWN_GAPS = 5 };
 
 /* Only a build with FINECOV_PRUNE=check records such labels. */
 static bool check_proofs(const struct coverage *coverage, struct error *error)
@@ -74,6 +77,8 @@ static bool run(struct arena *arena, const struct invocation *invocation, struct
     summary_print_inputs(&coverage, stdout);
     putchar('\n');
     summary_print_criteria(arena, &coverage, stdout);
+    struct gaps gaps = gaps_find(arena, &coverage);
+    advice_print_gaps(arena, &gaps, SHOWN_GAPS, stdout);
     return check_proofs(&coverage, error) &&
            (status == 0 || FAIL(error, "%s ended with status %d\n%s has what it covered", coverage.program,
                                 process_exit_code(status), output));

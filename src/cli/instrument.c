@@ -16,7 +16,7 @@ static bool write_unit(struct arena *arena, const struct unit *unit, const struc
                                       .sets_once = settings->sets_once && !is_for_people,
                                       .is_for_people = is_for_people};
     struct text output = {.arena = arena};
-    rewrite_source(&unit->source, &unit->dialect, unit->sites, options, &output);
+    rewrite_source(&unit->labelled, options, &output);
     if (path && !string_equals(path, "-"))
         return file_write(path, text_string(&output), output.length, error);
     fwrite(text_string(&output), 1, output.length, stdout);
@@ -72,10 +72,13 @@ static bool run_rewrite(struct arena *arena, const struct invocation *invocation
     if (result != UNIT_LABELLED ||
         !write_unit(arena, &unit, &settings, false, invocation->values[OPTION_OUTPUT], error))
         return false;
-    fputs(log_format(arena, &(struct log_entry){.file = invocation->values[OPTION_NAME],
-                                                .tally = unit.tally,
-                                                .sites = unit.sites}),
-          stdout);
+    struct log_entry entry = {.file = invocation->values[OPTION_NAME],
+                              .tally = unit.tally,
+                              .sites = unit.labelled.sites,
+                              .frontier_criteria = settings.follows_frontier ? unit.criteria : 0};
+    LIST_EACH (pattern, settings.allow.list)
+        strings_add(arena, pattern->has_matched ? &entry.allowed : &entry.unmatched, pattern->written);
+    fputs(log_format(arena, &entry), stdout);
     return true;
 }
 

@@ -19,6 +19,7 @@ struct survey {
     struct arena *arena;
     struct settings settings;
     bool wants_labels, has_analysed;
+    criteria_set criteria; /* of the files that were analysed */
     census entries;
     struct coverage coverage;
     struct map known_ids; /* a header's labels are in many files */
@@ -32,7 +33,7 @@ static struct site_row *add_site(struct survey *survey, const struct unit *unit,
         arena, &survey->coverage,
         (struct site_row){.file = arena_string(arena, site->file),
                           .function = arena_string(arena, site->function->name),
-                          .expression = describe_span(arena, &unit->source, site_span(site->node)),
+                          .expression = describe_span(arena, &unit->labelled.source, site_span(site->node)),
                           .line = site->line});
 }
 
@@ -53,7 +54,8 @@ static void add_rows(struct survey *survey, const struct unit *unit, const struc
         struct label_row row = {.id = string_format(arena, "%016" PRIx64, label->id),
                                 .criterion = label->criterion,
                                 .variant = arena_string(arena, label->variant),
-                                .predicate = describe_predicate(arena, &unit->source, label->predicate),
+                                .predicate =
+                                    describe_predicate(arena, &unit->labelled.source, label->predicate),
                                 .reason = label->reason ? arena_string(arena, label->reason) : NULL,
                                 .site = place};
         LIST_PUSH(arena, survey->coverage.labels, row);
@@ -70,9 +72,10 @@ static bool add_file(struct survey *survey, const char *path, const struct compi
     enum unit_result result = analysis_run(scratch, path, compiler, &survey->settings, &unit, survey->error);
     if (result == UNIT_LABELLED) {
         entry.tally = unit.tally;
+        survey->criteria = unit.criteria;
         survey->has_analysed = true;
-        for (size_t i = 0; i < unit.sites.count && survey->wants_labels; i++)
-            add_rows(survey, &unit, unit.sites.items[i]);
+        for (size_t i = 0; i < unit.labelled.sites.count && survey->wants_labels; i++)
+            add_rows(survey, &unit, unit.labelled.sites.items[i]);
     } else {
         entry.fallback = arena_string(survey->arena, survey->error->message);
     }
@@ -189,6 +192,9 @@ static bool run(struct arena *arena, const struct invocation *invocation, struct
         warn_of_idle_patterns(&survey.settings.deny);
         warn_of_idle_requests(&survey.settings.requests);
     }
+    string_list unmatched = census_unmatched(arena, survey.entries);
+    LIST_EACH (pattern, unmatched)
+        fprintf(stderr, "finecov: warning: %s\n", census_words_for_unmatched(arena, *pattern));
     census_warn_of_stale_frontier(survey.entries);
     coverage_sort(arena, &survey.coverage);
     if (invocation->values[OPTION_JSON])
@@ -196,7 +202,7 @@ static bool run(struct arena *arena, const struct invocation *invocation, struct
     else if (invocation->values[OPTION_LIST])
         print_list(&survey);
     else
-        census_print(arena, survey.entries, survey.has_analysed ? survey.settings.criteria : 0, stdout);
+        census_print(arena, survey.entries, survey.criteria, stdout);
     return true;
 }
 

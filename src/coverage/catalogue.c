@@ -2,10 +2,10 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/json.h"
 #include "coverage/record.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,16 +14,25 @@ static uint32_t *row_number(struct catalogue *catalogue, const char *id)
     return map_slot(&catalogue->rows_by_id, id, strlen(id), sizeof(uint32_t));
 }
 
+static size_t *function_number(struct catalogue *catalogue, const char *id)
+{
+    return map_slot(&catalogue->functions_by_id, id, strlen(id), sizeof(size_t));
+}
+
 struct catalogue catalogue_start(struct arena *arena, struct coverage *coverage)
 {
     struct map empty = {.arena = arena};
-    struct catalogue catalogue = {arena, coverage, empty, empty, empty, empty};
+    struct catalogue catalogue = {arena, coverage, empty, empty, empty, empty, empty, empty};
     for (uint32_t i = 0; i < coverage->labels.count; i++)
         *row_number(&catalogue, coverage->labels.items[i].id) = i + 1;
     LIST_EACH (unit, coverage->units)
         map_add(&catalogue.known_units, unit->name);
     LIST_EACH (source, coverage->sources)
         map_add(&catalogue.known_sources, source->file);
+    for (size_t i = 0; i < coverage->functions.count; i++)
+        *function_number(&catalogue, coverage->functions.items[i].id) = i + 1;
+    LIST_EACH (file, coverage->unlabelled)
+        map_add(&catalogue.known_unlabelled, file->file);
     return catalogue;
 }
 
@@ -70,9 +79,11 @@ static uint32_t add_row(struct catalogue *catalogue, const struct site_row *plac
 }
 
 static void add_sites(struct catalogue *catalogue, const json_t *sites, const struct map *renamed,
-                      struct layout *layout)
+                      bool has_closest, struct layout *layout)
 {
     enum { LINE, FILE_NAME, FUNCTION, EXPRESSION, FIRST_LABEL };
+    enum { OPERANDS = 5 };
+    const char *operands = "-";
     struct site_row place = {.file = "", .function = ""};
     for (size_t i = 0; i < json_array_size(sites); i++) {
         const json_t *site = json_array_get(sites, i);
@@ -87,8 +98,90 @@ static void add_sites(struct catalogue *catalogue, const json_t *sites, const st
             uint32_t number = add_row(catalogue, &place, &row, json_array_get(site, j));
             LIST_PUSH(catalogue->arena, layout->rows, number);
             LIST_PUSH(catalogue->arena, layout->sites, row);
+            operands = string_at(catalogue, json_array_get(site, j), OPERANDS, operands);
+            if (has_closest)
+                strings_add(catalogue->arena, &layout->operands, operands);
         }
         LIST_PUSH(catalogue->arena, layout->site_ends, (uint32_t)layout->rows.count);
+    }
+}
+
+static struct function_row read_function(const struct catalogue *catalogue, const json_t *entry)
+{
+    struct arena *arena = catalogue->arena;
+    const json_t *skipped = json_object_get(entry, "skipped");
+    return (struct function_row){.symbol = json_text_in(arena, entry, "symbol"),
+                                 .name = json_text_in(arena, entry, "name"),
+                                 .skipped = skipped ? json_as_text(arena, skipped) : "{}",
+                                 .unlabelled = json_text_in(arena, entry, "unlabelled"),
+                                 .body = json_text_in(arena, entry, "body"),
+                                 .line = json_integer_value(json_object_get(entry, "line")),
+                                 .labels = json_integer_value(json_object_get(entry, "labels")),
+                                 .first_counter = catalogue->coverage->counters.count,
+                                 .counter_count =
+                                     (size_t)json_integer_value(json_object_get(entry, "counters"))};
+}
+
+static void add_function(struct catalogue *catalogue, const json_t *entry, const struct map *renamed,
+                         struct layout *layout)
+{
+    struct arena *arena = catalogue->arena;
+    struct coverage *coverage = catalogue->coverage;
+    const char *id = json_text_in(arena, entry, "id"), *file = json_text_in(arena, entry, "file");
+    const char *const *path = file ? (const char *const *)map_find(renamed, file, strlen(file)) : NULL;
+    if (!id || !json_is_string(json_object_get(entry, "symbol")) ||
+        !json_is_string(json_object_get(entry, "body")))
+        return;
+    id = path ? string_format(arena, "%s %s", id, *path) : id;
+    size_t *number = function_number(catalogue, id);
+    if (*number == 0) {
+        struct function_row row = read_function(catalogue, entry);
+        row.id = id;
+        row.file = path ? *path : file ? file : "";
+        for (size_t i = 0; i < row.counter_count; i++)
+            LIST_PUSH(arena, coverage->counters, (struct counter_row){0});
+        LIST_PUSH(arena, coverage->functions, row);
+        *number = coverage->functions.count;
+    }
+    const struct function_row *row = &coverage->functions.items[*number - 1];
+    for (size_t i = 0; i < row->counter_count; i++)
+        LIST_PUSH(arena, layout->counters, (uint32_t)(row->first_counter + i));
+}
+
+static void add_pattern(struct catalogue *catalogue, const json_t *entry)
+{
+    struct allow_row row = {string_at(catalogue, entry, 0, ""), json_is_true(json_array_get(entry, 1))};
+    LIST_EACH (known, catalogue->coverage->allowed) {
+        if (string_equals(known->pattern, row.pattern)) {
+            known->has_matched |= row.has_matched;
+            return;
+        }
+    }
+    LIST_PUSH(catalogue->arena, catalogue->coverage->allowed, row);
+}
+
+static void add_outline(struct catalogue *catalogue, const json_t *outline, const struct map *renamed,
+                        struct layout *layout)
+{
+    const json_t *functions = json_object_get(outline, "functions"),
+                 *allow = json_object_get(outline, "allow");
+    for (size_t i = 0; i < json_array_size(functions); i++)
+        add_function(catalogue, json_array_get(functions, i), renamed, layout);
+    for (size_t i = 0; i < json_array_size(allow); i++)
+        add_pattern(catalogue, json_array_get(allow, i));
+    string_list criteria = json_texts_in(catalogue->arena, outline, "criteria");
+    LIST_EACH (name, criteria)
+        if (!strings_contain(catalogue->coverage->criteria, *name))
+            strings_add(catalogue->arena, &catalogue->coverage->criteria, *name);
+}
+
+static void add_unlabelled(struct catalogue *catalogue, const json_t *files)
+{
+    for (size_t i = 0; i < json_array_size(files); i++) {
+        const json_t *entry = json_array_get(files, i);
+        struct unlabelled_row row = {string_at(catalogue, entry, 0, ""), string_at(catalogue, entry, 1, "")};
+        if (map_add(&catalogue->known_unlabelled, row.file))
+            LIST_PUSH(catalogue->arena, catalogue->coverage->unlabelled, row);
     }
 }
 
@@ -142,7 +235,10 @@ const struct layout *catalogue_add(struct catalogue *catalogue, const char *name
     const json_t *sources = json_object_get(root, "sources");
     for (size_t i = 0; i < json_array_size(sources); i++)
         add_source(catalogue, json_array_get(sources, i), &renamed);
-    add_sites(catalogue, json_object_get(root, "sites"), &renamed, layout);
+    add_sites(catalogue, json_object_get(root, "sites"), &renamed,
+              json_is_true(json_object_get(root, "closest")), layout);
+    add_outline(catalogue, json_object_get(root, "outline"), &renamed, layout);
+    add_unlabelled(catalogue, json_object_get(root, "unlabelled"));
     json_decref(root);
     if (map_add(&catalogue->known_units, name))
         LIST_PUSH(catalogue->arena, catalogue->coverage->units,

@@ -11,12 +11,14 @@ struct layout {
     LIST(uint32_t) site_ends;      /* where each site's labels end */
     LIST(uint32_t) rows;           /* for each label, its index in the coverage */
     LIST(struct site_row *) sites; /* for each label */
+    string_list operands;          /* for each label, if the record has how close they came */
+    LIST(uint32_t) counters;       /* for each, its index in the coverage */
 };
 
 struct catalogue {
     struct arena *arena;
     struct coverage *coverage;
-    struct map layouts, rows_by_id, known_units, known_sources;
+    struct map layouts, rows_by_id, known_units, known_sources, functions_by_id, known_unlabelled;
 };
 
 /* The coverage may have rows already. They must not move while the catalogue is in use. */

@@ -12,7 +12,25 @@ struct site_row *coverage_add_site(struct arena *arena, struct coverage *coverag
     return kept;
 }
 
-void coverage_credit(struct coverage *coverage, const struct trace *trace, int64_t input)
+static void credit_approach(struct arena *arena, struct coverage *coverage, const struct approach *approach,
+                            int64_t input)
+{
+    struct label_row *label = &coverage->labels.items[approach->label];
+    if (label->covering_inputs > 0)
+        return;
+    struct closest_row run = closest_of_run(approach, input);
+    if (!label->closest) {
+        label->closest = ARENA_NEW(arena, struct closest_row);
+        *label->closest = run;
+        return;
+    }
+    int64_t holder = label->closest->input;
+    int64_t size = coverage->inputs.items[input - 1].size,
+            held_size = holder > 0 ? coverage->inputs.items[holder - 1].size : INT64_MAX;
+    closest_merge(label->closest, &run, size < held_size || (size == held_size && input < holder));
+}
+
+void coverage_credit(struct arena *arena, struct coverage *coverage, const struct trace *trace, int64_t input)
 {
     const struct input_row *row = coverage->inputs.items + (input - 1);
     /* How often a hang went round says nothing of the cost of a site, since fuzzers do not keep it. */
@@ -31,12 +49,33 @@ void coverage_credit(struct coverage *coverage, const struct trace *trace, int64
         label->last_input = input;
         if (!first || row->found_ms < first->found_ms || (row->found_ms == first->found_ms && row < first))
             label->first_input = input;
+        label->closest = NULL;
     }
+    LIST_EACH (index, trace->counters) {
+        struct counter_row *counter = &coverage->counters.items[*index];
+        counter->inputs += counter->last_input != input;
+        counter->last_input = input;
+    }
+    LIST_EACH (approach, trace->approaches)
+        credit_approach(arena, coverage, approach, input);
 }
 
 const struct input_row *coverage_first_input(const struct coverage *coverage, const struct label_row *label)
 {
     return label->first_input > 0 ? &coverage->inputs.items[label->first_input - 1] : NULL;
+}
+
+const char *coverage_closest_path(const struct coverage *coverage, const struct closest_row *closest)
+{
+    return closest->input > 0 ? coverage->inputs.items[closest->input - 1].path : closest->path;
+}
+
+bool coverage_has_distances(const struct coverage *coverage)
+{
+    LIST_EACH (label, coverage->labels)
+        if (label->closest)
+            return true;
+    return false;
 }
 
 const struct source_row *coverage_source(const struct coverage *coverage, const char *file)

@@ -3,6 +3,7 @@
 #define FINECOV_COVERAGE_COVERAGE_H
 
 #include "base/list.h"
+#include "coverage/closest.h"
 
 #include <stdint.h>
 
@@ -29,8 +30,35 @@ struct label_row {
     struct site_row *site;
     bool always_holds;
     int64_t covering_inputs;
-    int64_t first_input; /* the earliest found that covers it, counting from 1; else 0 */
-    int64_t last_input;  /* not stored */
+    int64_t first_input;         /* the earliest found that covers it, counting from 1; else 0 */
+    int64_t last_input;          /* not stored */
+    struct closest_row *closest; /* NULL if it is covered, or has no distance */
+};
+
+/* A function, or a global variable that names others. outline/outline.h says what the fields mean. */
+struct function_row {
+    const char *id, *symbol;
+    const char *name; /* NULL for a variable */
+    const char *file, *skipped, *unlabelled, *body;
+    int64_t line, labels;
+    size_t first_counter, counter_count;
+};
+
+/* Of one block. */
+struct counter_row {
+    int64_t inputs;
+    int64_t last_input; /* not stored */
+};
+
+/* A file that was compiled unchanged. */
+struct unlabelled_row {
+    const char *file, *reason;
+};
+
+/* A line of FINECOV_ALLOW. */
+struct allow_row {
+    const char *pattern;
+    bool has_matched;
 };
 
 enum input_outcome { INPUT_EXITED, INPUT_CRASHED, INPUT_TIMED_OUT, INPUT_OUTCOME_COUNT };
@@ -69,6 +97,11 @@ struct coverage {
     LIST(struct input_row) inputs;
     LIST(struct unit_row) units;
     LIST(struct source_row) sources;
+    LIST(struct function_row) functions;
+    LIST(struct counter_row) counters;
+    LIST(struct unlabelled_row) unlabelled;
+    LIST(struct allow_row) allowed;
+    string_list criteria;
 };
 
 struct site_runs {
@@ -80,13 +113,16 @@ struct site_runs {
 struct trace {
     LIST(struct site_runs) sites;
     LIST(uint32_t) labels; /* indexes of those that it covered */
+    LIST(uint32_t) counters;
+    LIST(struct approach) approaches;
 };
 
 /* Gives the site its number. */
 struct site_row *coverage_add_site(struct arena *arena, struct coverage *coverage, struct site_row site);
 
 /* Counts the trace for an input. Several traces of one input must come one after the other. */
-void coverage_credit(struct coverage *coverage, const struct trace *trace, int64_t input);
+void coverage_credit(struct arena *arena, struct coverage *coverage, const struct trace *trace,
+                     int64_t input);
 
 /* A label that was called infeasible and is covered all the same counts as covered. */
 enum status coverage_status(const struct coverage *coverage, const struct label_row *label);
@@ -94,6 +130,12 @@ size_t coverage_count_outcome(const struct coverage *coverage, enum input_outcom
 
 /* NULL if no input covers the label. */
 const struct input_row *coverage_first_input(const struct coverage *coverage, const struct label_row *label);
+
+/* Of the input that came closest. */
+const char *coverage_closest_path(const struct coverage *coverage, const struct closest_row *closest);
+
+/* Whether a search build was measured. */
+bool coverage_has_distances(const struct coverage *coverage);
 
 /* NULL if the file is not known. */
 const struct source_row *coverage_source(const struct coverage *coverage, const char *file);

@@ -7,7 +7,7 @@
 #include <sqlite3.h>
 #include <stdint.h>
 
-enum { DATABASE_APPLICATION_ID = 0x46434f56 /* "FCOV" */, DATABASE_FORMAT = 1 };
+enum { DATABASE_APPLICATION_ID = 0x46434f56 /* "FCOV" */, DATABASE_FORMAT = 2 };
 
 /* The cure for a file that a reader cannot use. */
 extern const char database_cure[];

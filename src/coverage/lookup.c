@@ -41,6 +41,21 @@ size_t lookup_input_count(struct lookup *lookup)
     return count < 0 ? 0 : (size_t)count;
 }
 
+/* Records and files of format 1 do not name them, but their labels show which were in use. */
+string_list lookup_criteria(struct lookup *lookup)
+{
+    bool are_named = database_number(lookup->database, "SELECT count(*) FROM criteria") > 0;
+    sqlite3_stmt *rows = database_prepare(
+        lookup->database, are_named ? "SELECT name FROM criteria" : "SELECT DISTINCT criterion FROM labels");
+    string_list names = {0};
+    while (has_row(lookup, rows))
+        if (sqlite3_column_text(rows, 0))
+            strings_add(lookup->arena, &names,
+                        arena_string(lookup->arena, (const char *)sqlite3_column_text(rows, 0)));
+    sqlite3_finalize(rows);
+    return names;
+}
+
 site_load_list lookup_loads(struct lookup *lookup)
 {
     site_load_list loads = {0};

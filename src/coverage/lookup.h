@@ -25,6 +25,9 @@ struct lookup *lookup_open(struct arena *arena, const char *path, struct error *
 
 size_t lookup_input_count(struct lookup *lookup);
 
+/* Those that the program was built with. */
+string_list lookup_criteria(struct lookup *lookup);
+
 /* One for each site that ran. */
 site_load_list lookup_loads(struct lookup *lookup);
 

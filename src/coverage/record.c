@@ -13,7 +13,7 @@
 
 struct unit_record {
     void *mapping;
-    size_t size, site_count, label_count;
+    size_t size, site_count, byte_count;
     const struct layout *layout;
 };
 
@@ -53,7 +53,7 @@ static bool read_name(const char *name, struct unit_record *unit)
         at = end;
     }
     *unit = (struct unit_record){.site_count = numbers[0],
-                                 .label_count = numbers[1],
+                                 .byte_count = numbers[1],
                                  .size = numbers[0] * sizeof(uint64_t) + numbers[1] + numbers[2]};
     return numbers[2] > 0;
 }
@@ -90,6 +90,14 @@ static int map_unit(struct record *record, const char *name, struct unit_record 
     return cause;
 }
 
+static bool has_room_for(const struct unit_record *unit, const struct layout *layout)
+{
+    size_t flags = layout->rows.count + layout->counters.count,
+           bytes = record_closest_at(flags) + layout->operands.count * sizeof(struct __finecov_closest);
+    bool is_of_format_1 = layout->operands.count == 0 && unit->byte_count == flags;
+    return layout->site_ends.count == unit->site_count && (unit->byte_count == bytes || is_of_format_1);
+}
+
 static bool add_unit(struct record *record, const char *name, int64_t input, struct error *error)
 {
     struct unit_record unit;
@@ -102,12 +110,11 @@ static bool add_unit(struct record *record, const char *name, int64_t input, str
     if (!unit.mapping)
         return true;
     map_slot(&record->known_files, name, strlen(name), 1);
-    size_t start = unit.site_count * sizeof(uint64_t) + unit.label_count;
+    size_t start = unit.site_count * sizeof(uint64_t) + unit.byte_count;
     unit.layout = catalogue_add(record->catalogue, name, (const char *)unit.mapping + start,
                                 unit.size - start, input, error);
     LIST_PUSH(record->catalogue->arena, record->units, unit);
-    return unit.layout && ((unit.layout->site_ends.count == unit.site_count &&
-                            unit.layout->rows.count == unit.label_count) ||
+    return unit.layout && (has_room_for(&unit, unit.layout) ||
                            FAIL(error, "the program damaged the record of its labels\nlook for a wild write "
                                        "with -fsanitize=address"));
 }
@@ -130,6 +137,30 @@ static bool add_units(struct record *record, int64_t input, struct error *error)
     return is_read;
 }
 
+/* The runtime itself marks a label that has been true, and then no longer notes it. */
+static void take_closest(struct arena *arena, const struct layout *layout, unsigned char *bytes,
+                         uint32_t label, struct trace *trace)
+{
+    struct __finecov_closest *closest =
+        (struct __finecov_closest *)(bytes + record_closest_at(layout->rows.count + layout->counters.count)) +
+        label;
+    if (closest->distance == 0 || closest->distance == UINT64_MAX)
+        return;
+    LIST_PUSH(arena, trace->approaches,
+              (struct approach){layout->rows.items[label], layout->operands.items[label], *closest});
+    closest->distance = 0;
+}
+
+static void take_counters(struct arena *arena, const struct layout *layout, unsigned char *flags,
+                          struct trace *trace)
+{
+    unsigned char *end = flags + layout->counters.count;
+    for (unsigned char *at = flags; (at = memchr(at, 1, (size_t)(end - at))); at++) {
+        LIST_PUSH(arena, trace->counters, layout->counters.items[at - flags]);
+        *at = 0;
+    }
+}
+
 static void take_unit(struct arena *arena, const struct unit_record *unit, struct trace *trace)
 {
     const struct layout *layout = unit->layout;
@@ -144,15 +175,18 @@ static void take_unit(struct arena *arena, const struct unit_record *unit, struc
                 LIST_PUSH(arena, trace->sites, (struct site_runs){layout->sites.items[label], runs[site]});
             if (hits[label])
                 LIST_PUSH(arena, trace->labels, layout->rows.items[label]);
+            else if (layout->operands.count > 0)
+                take_closest(arena, layout, hits, label, trace);
             hits[label] = 0;
         }
         runs[site] = 0;
     }
+    take_counters(arena, layout, hits + layout->rows.count, trace);
 }
 
 bool record_take(struct record *record, int64_t input, struct trace *trace, struct error *error)
 {
-    trace->sites.count = trace->labels.count = 0;
+    trace->sites.count = trace->labels.count = trace->counters.count = trace->approaches.count = 0;
     if (!add_units(record, input, error))
         return false;
     LIST_EACH (unit, record->units)

@@ -1,21 +1,33 @@
 /* Collects what a program built in measure mode records.
  *
- * Each labelled C file keeps one file in the folder that FINECOV_RECORD names, called HASH-SITES-LABELS-SIZE.
- * It has a 64-bit count of runs for each site, a byte for each label, and SIZE bytes of JSON that describe
- * them:
+ * Each C file keeps one file in the folder that FINECOV_RECORD names, called HASH-SITES-BYTES-SIZE. It has a
+ * 64-bit count of runs for each site, then BYTES bytes, and then SIZE bytes of JSON that describe the rest:
  *
- *     {"format": 1, "text": hash of the preprocessed file,
+ *     {"format": 2, "text": hash of the preprocessed file, "closest": whether it is of a search build,
  *      "sources": [[file, absolute path in hexadecimal, hash of its bytes]...],
- *      "sites": [[line, file, function, expression, [id, criterion, variant, predicate]...]...]}
+ *      "sites": [[line, file, function, expression, [id, criterion, variant, predicate]...]...],
+ *      "outline": as outline/outline.h has it}
  *
- * A label may have a fifth member: why it is infeasible, or true if it always holds. An empty file or
- * function is that of the site before. Users keep measuring builds, so every format stays readable. */
+ * The bytes are a flag for each label and then for each counted block. In a search build, a struct
+ * __finecov_closest for each label follows at record_closest_at.
+ *
+ * A label may have a fifth member: why it is infeasible, true if it always holds, or 0. In a search build, a
+ * sixth describes its operands, unless they are those of the label before. An empty file or function is that
+ * of the site before. A file without labels has only "format" and "unlabelled": [[path, reason]...].
+ *
+ * Users keep measuring builds, so every format stays readable. Format 1 has only sources, sites and their
+ * flags. */
 #ifndef FINECOV_COVERAGE_RECORD_H
 #define FINECOV_COVERAGE_RECORD_H
 
 #include "coverage/catalogue.h"
 
-enum { RECORD_FORMAT = 1 };
+enum { RECORD_FORMAT = 2 };
+
+static inline size_t record_closest_at(size_t flag_count)
+{
+    return (flag_count / sizeof(uint64_t) + 1) * sizeof(uint64_t);
+}
 
 struct record;
 

@@ -30,8 +30,8 @@ static void credit(void *context, const struct runner *runner)
 {
     struct job *job = context;
     job->finished++;
-    coverage_credit(job->coverage, &runner->before_fork, runner->input);
-    coverage_credit(job->coverage, &runner->trace, runner->input);
+    coverage_credit(job->arena, job->coverage, &runner->before_fork, runner->input);
+    coverage_credit(job->arena, job->coverage, &runner->trace, runner->input);
     if (job->replay->observe)
         job->replay->observe(job->replay->context, job->coverage, runner);
 }
@@ -46,14 +46,35 @@ static void drop_unfinished(struct arena *arena, struct coverage *coverage)
         numbers[i + 1] = count;
     }
     coverage->inputs.count = (size_t)count;
-    LIST_EACH (label, coverage->labels)
+    LIST_EACH (label, coverage->labels) {
         label->first_input = numbers[label->first_input];
+        if (label->closest)
+            label->closest->input = numbers[label->closest->input];
+    }
     LIST_EACH (unit, coverage->units)
         unit->first_input = numbers[unit->first_input] ? numbers[unit->first_input] : 1;
 }
 
+/* For a program that is built for measuring. */
+static bool refuse_unlabelled(const struct coverage *coverage, struct error *error)
+{
+    LIST_EACH (allowed, coverage->allowed)
+        if (!allowed->has_matched)
+            return FAIL(error,
+                        "%s has no labels, and '%s' in FINECOV_ALLOW matches nothing in it\n"
+                        "correct the list, and build the program again",
+                        coverage->program, allowed->pattern);
+    if (coverage->unlabelled.count > 0)
+        return FAIL(
+            error, "%s has no labels; %s got none: %s\nbuild the C files to be measured with finecov-cc",
+            coverage->program, coverage->unlabelled.items[0].file, coverage->unlabelled.items[0].reason);
+    return FAIL(error, "%s has no labels\n`finecov labels` on its C files says why", coverage->program);
+}
+
 static bool explain_silence(struct job *job)
 {
+    if (job->coverage->units.count > 0)
+        return refuse_unlabelled(job->coverage, job->error);
     struct pool pool = job->pool;
     pool.finish = NULL;
     pool.errors = path_join(job->arena, pool.folder, "errors");
@@ -144,7 +165,9 @@ static bool run_suite(struct arena *arena, const struct program *program, const 
     LIST_PUSH(arena, coverage->inputs,
               (struct input_row){.path = coverage->program,
                                  .outcome = WIFSIGNALED(*status) ? INPUT_CRASHED : INPUT_EXITED});
-    coverage_credit(coverage, &trace, 1);
+    coverage_credit(arena, coverage, &trace, 1);
+    if (is_done && coverage->labels.count == 0 && coverage->units.count > 0)
+        return refuse_unlabelled(coverage, error);
     return is_done && (coverage->labels.count > 0 ||
                        FAIL(error, "no coverage was recorded by %s\n%s", coverage->program, rebuild_cure));
 }

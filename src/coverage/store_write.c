@@ -19,7 +19,20 @@ static const char schema[] =
     "CREATE TABLE labels (id TEXT NOT NULL UNIQUE, criterion TEXT NOT NULL, variant TEXT NOT NULL,"
     " predicate TEXT NOT NULL, reason TEXT, site INTEGER NOT NULL REFERENCES sites,"
     " always_holds INTEGER NOT NULL, covering_inputs INTEGER NOT NULL, first_input INTEGER REFERENCES "
-    "inputs);";
+    "inputs);"
+    "CREATE TABLE closest (label TEXT NOT NULL UNIQUE REFERENCES labels (id), operands TEXT NOT NULL, path "
+    "TEXT,"
+    " input INTEGER REFERENCES inputs, distance INTEGER NOT NULL, farthest INTEGER NOT NULL,"
+    " ties INTEGER NOT NULL, tried_ms INTEGER NOT NULL, value1 INTEGER NOT NULL, value2 INTEGER NOT NULL,"
+    " value3 INTEGER NOT NULL, least1 INTEGER NOT NULL, greatest1 INTEGER NOT NULL, least2 INTEGER NOT NULL,"
+    " greatest2 INTEGER NOT NULL, bytes1 BLOB, bytes2 BLOB);"
+    "CREATE TABLE functions (id TEXT NOT NULL, symbol TEXT NOT NULL, name TEXT, file TEXT NOT NULL,"
+    " skipped TEXT NOT NULL, unlabelled TEXT, body TEXT NOT NULL, line INTEGER NOT NULL,"
+    " labels INTEGER NOT NULL, counters INTEGER NOT NULL);"
+    "CREATE TABLE counters (inputs INTEGER NOT NULL);"
+    "CREATE TABLE unlabelled (file TEXT NOT NULL, reason TEXT NOT NULL);"
+    "CREATE TABLE allowed (pattern TEXT NOT NULL, has_matched INTEGER NOT NULL);"
+    "CREATE TABLE criteria (name TEXT NOT NULL);";
 
 /* So that a frontier build reads only the sites that ran. */
 static const char indexes[] = "CREATE INDEX loads ON sites (runs, fewest_covering) WHERE runs > 0;";
@@ -105,6 +118,71 @@ static bool fill_labels(sqlite3_stmt *statement, const struct coverage *coverage
     return is_filled;
 }
 
+static bool fill_closest(sqlite3_stmt *statement, const struct coverage *coverage)
+{
+    bool is_filled = true;
+    LIST_EACH (label, coverage->labels) {
+        const struct closest_row *row = label->closest;
+        if (!row)
+            continue;
+        const char *strings[] = {label->id, row->operands, row->path};
+        int64_t numbers[] = {row->input,        (int64_t)row->distance, (int64_t)row->farthest,
+                             row->ties,         row->tried_ms,          row->values[0],
+                             row->values[1],    row->values[2],         row->ranges[0][0],
+                             row->ranges[0][1], row->ranges[1][0],      row->ranges[1][1]};
+        for (int i = 0; i < 2; i++)
+            sqlite3_bind_blob(statement, (int)(COUNT_OF(strings) + COUNT_OF(numbers)) + 1 + i,
+                              closest_has_bytes(row->operands) ? row->bytes[i] : NULL,
+                              closest_has_bytes(row->operands) ? (int)row->values[i + 1] : 0, SQLITE_STATIC);
+        is_filled = is_filled && insert(statement, strings, COUNT_OF(strings), numbers, COUNT_OF(numbers));
+    }
+    return is_filled;
+}
+
+static bool fill_functions(sqlite3_stmt *statement, const struct coverage *coverage)
+{
+    bool is_filled = true;
+    LIST_EACH (row, coverage->functions) {
+        const char *strings[] = {row->id,      row->symbol,     row->name, row->file,
+                                 row->skipped, row->unlabelled, row->body};
+        int64_t numbers[] = {row->line, row->labels, (int64_t)row->counter_count};
+        is_filled = is_filled && insert(statement, strings, COUNT_OF(strings), numbers, COUNT_OF(numbers));
+    }
+    return is_filled;
+}
+
+static bool fill_counters(sqlite3_stmt *statement, const struct coverage *coverage)
+{
+    bool is_filled = true;
+    LIST_EACH (row, coverage->counters)
+        is_filled = is_filled && insert(statement, NULL, 0, &row->inputs, 1);
+    return is_filled;
+}
+
+static bool fill_unlabelled(sqlite3_stmt *statement, const struct coverage *coverage)
+{
+    bool is_filled = true;
+    LIST_EACH (row, coverage->unlabelled)
+        is_filled = is_filled && insert(statement, (const char *[]){row->file, row->reason}, 2, NULL, 0);
+    return is_filled;
+}
+
+static bool fill_allowed(sqlite3_stmt *statement, const struct coverage *coverage)
+{
+    bool is_filled = true;
+    LIST_EACH (row, coverage->allowed)
+        is_filled = is_filled && insert(statement, &row->pattern, 1, &(int64_t){row->has_matched}, 1);
+    return is_filled;
+}
+
+static bool fill_criteria(sqlite3_stmt *statement, const struct coverage *coverage)
+{
+    bool is_filled = true;
+    LIST_EACH (name, coverage->criteria)
+        is_filled = is_filled && insert(statement, name, 1, NULL, 0);
+    return is_filled;
+}
+
 static const struct {
     const char *sql;
     bool (*fill)(sqlite3_stmt *statement, const struct coverage *coverage);
@@ -115,6 +193,13 @@ static const struct {
     {"INSERT INTO inputs VALUES (NULL, ?, ?, ?, ?, nullif(?, -1), ?)", fill_inputs},
     {"INSERT INTO sites VALUES (NULL, ?, ?, ?, ?, ?, ?, nullif(?, -1))", fill_sites},
     {"INSERT INTO labels VALUES (?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0))", fill_labels},
+    {"INSERT INTO closest VALUES (?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+     fill_closest},
+    {"INSERT INTO functions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", fill_functions},
+    {"INSERT INTO counters VALUES (?)", fill_counters},
+    {"INSERT INTO unlabelled VALUES (?, ?)", fill_unlabelled},
+    {"INSERT INTO allowed VALUES (?, ?)", fill_allowed},
+    {"INSERT INTO criteria VALUES (?)", fill_criteria},
 };
 
 static bool fill(sqlite3 *database, const struct coverage *coverage)

@@ -43,8 +43,9 @@ struct uses *finder_uses(struct finder *finder)
     return &finder->uses;
 }
 
-/* How many brackets the rewriter may open around the node's children. Those that only a search build has do
- * not count, since finecov-cc raises the limit for it: all modes have the same labels. */
+/* How many brackets the rewriter may open around the node's children. Those that only a search build has, and
+ * those of counters, do not count, since finecov-cc raises the limit for them: all modes have the same
+ * labels. */
 static uint32_t brackets_added(const struct site *site)
 {
     if (capture_is_of_memory(site->capture))
@@ -198,14 +199,22 @@ static uint32_t deepest_brackets(const struct source *source, struct span span)
     return deepest;
 }
 
-void finder_run(struct arena *arena, const struct finder_options *options, function_list functions,
-                site_list *sites, struct tally *tally)
+const struct criterion_tally *finder_run(struct arena *arena, const struct finder_options *options,
+                                         function_list functions, site_list *sites, struct tally *tally)
 {
-    struct finder finder = {.arena = arena, .options = options, .sites = sites, .tally = tally};
+    struct criterion_tally *totals = ARENA_ARRAY(arena, struct criterion_tally, functions.count);
     LIST_EACH (function, functions) {
-        finder.function = function;
-        finder.uses = (struct uses){.arena = arena, .source = options->source, .function = function};
+        struct tally own = {0};
+        struct finder finder = {.arena = arena,
+                                .options = options,
+                                .sites = sites,
+                                .tally = &own,
+                                .function = function,
+                                .uses = {.arena = arena, .source = options->source, .function = function}};
         identity_enter(options->identity, function);
         visit(&finder, function->body, SKIP_NONE, deepest_brackets(options->source, function->body->span));
+        totals[function - functions.items] = tally_total(&own);
+        tally_add(tally, &own);
     }
+    return totals;
 }

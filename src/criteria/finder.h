@@ -17,8 +17,9 @@ struct finder_options {
     bool has_memory_labels;  /* else they are only counted */
 };
 
-void finder_run(struct arena *arena, const struct finder_options *options, function_list functions,
-                site_list *sites, struct tally *tally);
+/* Returns the labels and the skipped candidates of each function. */
+const struct criterion_tally *finder_run(struct arena *arena, const struct finder_options *options,
+                                         function_list functions, site_list *sites, struct tally *tally);
 
 /* The rest is for the criteria. */
 

@@ -22,10 +22,11 @@ enum standing {
     STANDING_UNJUDGED, /* there is no frontier */
     STANDING_NEW,      /* the coverage file does not know it */
     STANDING_UNREACHED,
-    STANDING_SELDOM,  /* reached, and covered by few inputs or none */
-    STANDING_COMMON,  /* retired */
-    STANDING_TOO_FAR, /* retired until its site is reached */
-    STANDING_TOO_HOT, /* seldom covered, but retired because its site runs too often */
+    STANDING_SELDOM,     /* reached, and covered by few inputs or none */
+    STANDING_COMMON,     /* retired */
+    STANDING_TOO_FAR,    /* retired until its site is reached */
+    STANDING_TOO_HOT,    /* seldom covered, but retired because its site runs too often */
+    STANDING_FOR_SEARCH, /* of memory: retired, since only a search build can test it */
 };
 
 struct label {

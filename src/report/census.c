@@ -4,7 +4,6 @@
 #include "base/file.h"
 #include "report/table.h"
 
-#include <jansson.h>
 #include <string.h>
 
 static size_t count_at(const json_t *object, const char *key)
@@ -24,7 +23,9 @@ static struct log_entry read_entry(struct arena *arena, const json_t *line)
                               .tally.evaluated_conditions = count_at(line, "evaluated_conditions"),
                               .tally.too_hot = count_at(line, "too_hot"),
                               .tally.known = count_at(line, "known"),
-                              .tally.unknown = count_at(line, "unknown")};
+                              .tally.unknown = count_at(line, "unknown"),
+                              .allowed = json_texts_in(arena, line, "allow_matched"),
+                              .unmatched = json_texts_in(arena, line, "allow_unmatched")};
     for (enum criterion criterion = 0; criterion < CRITERION_COUNT; criterion++) {
         const json_t *counts = json_object_get(json_object_get(line, "criteria"), criterion_name(criterion));
         struct criterion_tally *tally = &entry.tally.criteria[criterion];
@@ -191,14 +192,35 @@ void census_warn_of_stale_frontier(census entries)
                 total.known, total.known + total.unknown);
 }
 
-const char *census_json(struct arena *arena, census entries)
+string_list census_unmatched(struct arena *arena, census entries)
+{
+    struct map done = {.arena = arena};
+    string_list unmatched = {0};
+    LIST_EACH (entry, entries)
+        LIST_EACH (pattern, entry->allowed)
+            map_add(&done, *pattern);
+    LIST_EACH (entry, entries)
+        LIST_EACH (pattern, entry->unmatched)
+            if (map_add(&done, *pattern))
+                strings_add(arena, &unmatched, *pattern);
+    return unmatched;
+}
+
+const char *census_words_for_unmatched(struct arena *arena, const char *pattern)
+{
+    return string_format(arena, "'%s' in FINECOV_ALLOW matches nothing in this program; check its spelling",
+                         pattern);
+}
+
+json_t *census_json(struct arena *arena, census entries)
 {
     struct tally total = total_of(entries);
     struct text json = {.arena = arena};
+    text_add(&json, "{");
     log_add_counts(&json, &total);
     text_add(&json, ", \"files\": [");
     LIST_EACH (entry, entries)
         text_add_format(&json, "%s%s", entry == entries.items ? "\n" : ", ", log_format(arena, entry));
-    text_add(&json, "]");
-    return text_string(&json);
+    text_add(&json, "]}");
+    return json_loads(text_string(&json), 0, NULL);
 }

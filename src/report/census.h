@@ -2,7 +2,7 @@
 #ifndef FINECOV_REPORT_CENSUS_H
 #define FINECOV_REPORT_CENSUS_H
 
-#include "base/list.h"
+#include "base/json.h"
 #include "unit/log.h"
 
 #include <stdio.h>
@@ -21,7 +21,11 @@ void census_print_unchanged(census entries, FILE *stream);
 /* Prints to stderr if the coverage file of FINECOV_FRONTIER knows less than half of the labels. */
 void census_warn_of_stale_frontier(census entries);
 
-/* As members of a JSON object. */
-const char *census_json(struct arena *arena, census entries);
+/* The lines of FINECOV_ALLOW that match nothing in any file of a log, and the warning for one. */
+string_list census_unmatched(struct arena *arena, census entries);
+const char *census_words_for_unmatched(struct arena *arena, const char *pattern);
+
+/* An object with the totals, and the entries as "files". */
+json_t *census_json(struct arena *arena, census entries);
 
 #endif

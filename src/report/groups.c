@@ -46,12 +46,17 @@ group_list groups_count(struct arena *arena, const struct coverage *coverage, en
     return filled;
 }
 
-struct group groups_total(const struct coverage *coverage)
+struct group groups_of(const struct coverage *coverage, const struct label_row *labels, size_t count)
 {
     struct group total = {.name = "total"};
-    LIST_EACH (label, coverage->labels)
-        add_label(&total, coverage, label);
+    for (size_t i = 0; i < count; i++)
+        add_label(&total, coverage, &labels[i]);
     return total;
+}
+
+struct group groups_total(const struct coverage *coverage)
+{
+    return groups_of(coverage, coverage->labels.items, coverage->labels.count);
 }
 
 size_t group_feasible(const struct group *group)

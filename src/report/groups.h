@@ -17,6 +17,7 @@ typedef LIST(struct group *) group_list;
 /* Criteria come in the order of their table, and the others in that of the labels. None is empty. */
 group_list groups_count(struct arena *arena, const struct coverage *coverage, enum grouping grouping);
 
+struct group groups_of(const struct coverage *coverage, const struct label_row *labels, size_t count);
 struct group groups_total(const struct coverage *coverage);
 
 /* The denominator of every share. */

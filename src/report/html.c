@@ -23,6 +23,25 @@ void page_add_text(struct report *report, const char *string)
     text_add_html(&report->page, string, strlen(string));
 }
 
+void page_add_code(struct report *report, const char *string)
+{
+    page_add(report, "<code>");
+    page_add_text(report, string);
+    page_add(report, "</code>");
+}
+
+void page_add_sentence(struct report *report, const char *string)
+{
+    const char *first = strchr(string, '`'), *last = strrchr(string, '`');
+    if (first == last) {
+        page_add_text(report, string);
+        return;
+    }
+    text_add_html(&report->page, string, (size_t)(first - string));
+    page_add_code(report, arena_copy(report->arena, first + 1, (size_t)(last - first - 1)));
+    page_add_text(report, last + 1);
+}
+
 void page_start(struct report *report, const char *title)
 {
     report->page.length = 0;
@@ -32,7 +51,9 @@ void page_start(struct report *report, const char *title)
     page_add(report,
              " - finecov</title>\n<link rel=\"stylesheet\" href=\"report.css\">\n"
              "<script defer src=\"report.js\"></script>\n"
-             "<nav><b>finecov</b> <a href=\"index.html\">Overview</a> <a href=\"index.html#files\">Files</a> "
+             "<nav><b>finecov</b> <a href=\"index.html\">Overview</a> <a "
+             "href=\"index.html#blockers\">Blockers</a> "
+             "<a href=\"index.html#near-misses\">Near misses</a> <a href=\"index.html#files\">Files</a> "
              "<a href=\"functions.html\">Functions</a></nav>\n<main>\n<h1>");
     page_add_text(report, title);
     page_add(report, "</h1>\n");
@@ -49,16 +70,41 @@ bool page_write(struct report *report, const char *name)
     return write_file(report, name, text_string(&report->page));
 }
 
-void page_add_link(struct report *report, const struct label_row *label, const char *words)
+static bool starts_by(const struct source_page *page, struct graph_line place)
+{
+    int order = strcmp(page->file->name, place.file);
+    return order < 0 || (order == 0 && (page->first_line == 1 || page->first_line <= place.line));
+}
+
+void page_add_link(struct report *report, struct graph_line place, const char *words)
 {
     size_t low = 0, high = report->pages.count;
     while (high - low > 1) {
         size_t middle = (low + high) / 2;
-        *(report->pages.items[middle].labels <= label ? &low : &high) = middle;
+        *(starts_by(&report->pages.items[middle], place) ? &low : &high) = middle;
     }
-    page_add(report, "<a href=\"source-%zu.html#L%lld\">", low + 1, (long long)label->site->line);
-    page_add_text(report, words);
-    page_add(report, "</a>");
+    bool has_page = high > 0 && string_equals(report->pages.items[low].file->name, place.file);
+    if (has_page && place.line > 0)
+        page_add(report, "<a href=\"source-%zu.html#L%lld\">", low + 1, (long long)place.line);
+    else if (has_page)
+        page_add(report, "<a href=\"source-%zu.html\">", low + 1);
+    page_add_text(report, words ? words
+                                : string_format(report->arena, "%s:%lld", path_name(place.file),
+                                                (long long)place.line));
+    page_add(report, "%s", has_page ? "</a>" : "");
+}
+
+void page_add_input(struct report *report, const char *path)
+{
+    const struct bugs *bugs = report->advice->bugs;
+    const char *below = bugs && path[0] == '/' ? path_below(bugs->folder, path) : NULL,
+               *start = below ? below : path, *name = path_name(path),
+               *end = name + (string_starts_with(name, "id:") ? strcspn(name, ",") : strlen(name));
+    page_add(report, "<code title=\"");
+    page_add_text(report, path);
+    page_add(report, "\">");
+    text_add_html(&report->page, start, (size_t)(end - start));
+    page_add(report, "%s</code>", *end ? "&hellip;" : "");
 }
 
 void page_add_predicate(struct report *report, const struct label_row *label)
@@ -88,21 +134,29 @@ static bool prepare_folder(const struct report *report)
     return write_file(report, marker_name, "");
 }
 
-bool html_write(const struct coverage *coverage, const struct bugs *bugs, const char *folder,
-                struct error *error)
+static bool write_dictionary(const struct report *report, const char *dictionary)
+{
+    if (!dictionary[0])
+        unlink(path_join(report->arena, report->folder, "blockers.dict"));
+    return !dictionary[0] || write_file(report, "blockers.dict", dictionary);
+}
+
+bool html_write(const struct advice *advice, const char *folder, struct error *error)
 {
     struct arena *arena = arena_new();
     struct report report = {.arena = arena,
-                            .coverage = coverage,
-                            .bugs = bugs,
+                            .advice = advice,
+                            .coverage = advice->coverage,
                             .folder = folder,
-                            .files = groups_count(arena, coverage, BY_FILE),
+                            .sources = {advice->coverage, {.arena = arena}},
                             .page.arena = arena,
                             .error = error};
     html_plan_sources(&report);
+    const char *dictionary = advice_dictionary(arena, advice);
     bool is_written = prepare_folder(&report) && write_file(&report, "report.css", embedded_style) &&
-                      write_file(&report, "report.js", embedded_script) && html_write_sources(&report) &&
-                      html_write_functions(&report) && html_write_overview(&report);
+                      write_file(&report, "report.js", embedded_script) &&
+                      write_dictionary(&report, dictionary) && html_write_sources(&report) &&
+                      html_write_functions(&report) && html_write_overview(&report, dictionary[0]);
     arena_free(arena);
     return is_written;
 }

@@ -2,13 +2,9 @@
 #ifndef FINECOV_REPORT_HTML_H
 #define FINECOV_REPORT_HTML_H
 
-#include "base/error.h"
-#include "coverage/coverage.h"
-#include "crashes/bug.h"
+#include "advice/advice.h"
 
-/* The folder is new, empty, or holds an earlier report, whose pages are replaced. `bugs` is NULL unless the
- * folder is in that of a campaign. */
-bool html_write(const struct coverage *coverage, const struct bugs *bugs, const char *folder,
-                struct error *error);
+/* The folder is new, empty, or holds an earlier report, whose pages are replaced. */
+bool html_write(const struct advice *advice, const char *folder, struct error *error);
 
 #endif

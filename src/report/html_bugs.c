@@ -1,4 +1,6 @@
 /* What a campaign found, on the first page. */
+#include "base/file.h"
+#include "base/path.h"
 #include "base/words.h"
 #include "report/bug_text.h"
 #include "report/page.h"
@@ -15,15 +17,24 @@ static void add_lines(struct report *report, const char *lines)
     }
 }
 
+/* The campaign's own pages still work when its folder has moved. */
+static void add_download(struct report *report, const char *path, const char *words)
+{
+    struct arena *arena = report->arena;
+    const char *campaign = report->advice->bugs->folder;
+    bool is_inside = file_is_same(path_join(arena, report->folder, ".."), campaign);
+    page_add(report, "<a href=\"%s\" download>%s</a>",
+             path_as_uri(arena, path_join(arena, is_inside ? ".." : campaign, path)), words);
+}
+
 static void add_stacks(struct report *report, const struct bug *bug, const char *folder)
 {
     page_add(report, "<ul>");
     LIST_EACH (stack, bug->stacks) {
         page_add(report, "<li><code>");
         page_add_text(report, words_join(report->arena, stack->frames, " < "));
-        page_add(report, "</code> <a href=\"../");
-        page_add_text(report, string_format(report->arena, "%s/stacks/%s", folder, stack->id));
-        page_add(report, "\" download>input</a>\n");
+        page_add(report, "</code> ");
+        add_download(report, string_format(report->arena, "%s/stacks/%s", folder, stack->id), "input");
     }
     page_add(report, "</ul>\n");
 }
@@ -40,9 +51,9 @@ static void add_bug(struct report *report, const struct bug *bug)
     page_add_text(report, bug_text_details(arena, bug));
     if (bug->is_unchecked)
         page_add_text(report, string_format(arena, "; %s", bug_text_unchecked(arena, bug)));
-    page_add(report, ".\n<p>To run the program on <a href=\"../");
-    page_add_text(report, folder);
-    page_add(report, "/input\" download>its input</a>, use <code>");
+    page_add(report, ".\n<p>To run the program on ");
+    add_download(report, path_join(arena, folder, "input"), "its input");
+    page_add(report, ", use <code>");
     page_add_text(report, folder);
     page_add(report, "/reproduce</code>.\n");
     if (bug->stacks.count > 1)
@@ -57,9 +68,11 @@ void html_add_bugs(struct report *report)
     static const char *const headings[BUG_SECTION_COUNT] = {
         "Bugs, the worst first", "Crashes that need the labelled build", "Unconfirmed accesses",
         "Arithmetic faults", "Fixed"};
-    const struct bugs *bugs = report->bugs;
+    const struct bugs *bugs = report->advice->bugs;
     if (!bugs)
         return;
+    if (bugs->list.count == 0)
+        page_add(report, "<h2>Bugs</h2>\n");
     LIST_EACH (bug, bugs->list) {
         if (bug == bugs->list.items || bug_section(*bug) != bug_section(bug[-1]))
             page_add(report, "<h2>%s</h2>\n", headings[bug_section(*bug)]);

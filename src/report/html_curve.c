@@ -25,7 +25,7 @@ void html_add_curve(struct report *report)
         return;
     const char *end = table_duration(report->arena, end_ms);
     page_add(report,
-             "<section><h2>Labels covered over time</h2>\n<svg viewBox=\"%d %d %d %d\" role=\"img\" "
+             "<section><h3>Labels covered over time</h3>\n<svg viewBox=\"%d %d %d %d\" role=\"img\" "
              "aria-label=\"%zu labels after %s\"><path class=\"axes\" d=\"M0 0V%dH%d\"/><path "
              "class=\"curve\" d=\"M0 %d",
              -LEFT, -TOP, LEFT + WIDTH + RIGHT, TOP + HEIGHT + BELOW, total, end, HEIGHT, WIDTH, HEIGHT);

@@ -1,31 +1,44 @@
-/* The pages of source, with each line's labels. */
-#include "base/path.h"
+/* The pages of source: each line in the colour of whether it ran, and with its labels. */
+#include "report/advice_words.h"
 #include "report/page.h"
 #include "report/table.h"
 
-#include <string.h>
-
 enum { PAGE_LINES = 3000, PAGE_LABELS = 2500 };
 
-/* A page ends at a label's line, and mostly at a function's first. So each has at least one label. */
+/* How far the pages of a file have got. */
+struct cursor {
+    const struct file_lines *file;
+    string_list text;
+    size_t line, label; /* indexes */
+};
+
+/* A page mostly ends before a function. */
+static void plan_file(struct report *report, const struct file_lines *file)
+{
+    struct source_page page = {file, 1};
+    size_t label = 0, first_label = 0, function = 0;
+    LIST_EACH (line, file->lines) {
+        while (function < file->functions.count && file->functions.items[function].line < line->line)
+            function++;
+        size_t slack =
+            function < file->functions.count && file->functions.items[function].line == line->line ? 1 : 2;
+        if (line > file->lines.items && line[-1].line >= page.first_line &&
+            (label - first_label >= slack * PAGE_LABELS ||
+             (size_t)(line->line - page.first_line) >= slack * PAGE_LINES)) {
+            LIST_PUSH(report->arena, report->pages, page);
+            page.first_line = line[-1].line + 1;
+            first_label = label;
+        }
+        while (label < file->label_count && file->labels[label].site->line <= line->line)
+            label++;
+    }
+    LIST_PUSH(report->arena, report->pages, page);
+}
+
 void html_plan_sources(struct report *report)
 {
-    LIST_EACH (file, report->files) {
-        const struct label_row *first = (*file)->first, *last = first + (*file)->labels;
-        struct source_page page = {1, first, 0};
-        for (const struct label_row *label = first; label < last; label++) {
-            const struct site_row *site = label->site, *before = label > first ? label[-1].site : site;
-            size_t slack = string_equals(site->function, before->function) ? 2 : 1;
-            if (site->line != before->line &&
-                (page.label_count >= slack * PAGE_LABELS ||
-                 (size_t)(site->line - page.first_line) >= slack * PAGE_LINES)) {
-                LIST_PUSH(report->arena, report->pages, page);
-                page = (struct source_page){before->line + 1, label, 0};
-            }
-            page.label_count++;
-        }
-        LIST_PUSH(report->arena, report->pages, page);
-    }
+    LIST_EACH (file, report->advice->lines.files)
+        plan_file(report, *file);
 }
 
 static const char *inputs(struct report *report, int64_t count)
@@ -36,22 +49,22 @@ static const char *inputs(struct report *report, int64_t count)
 static void add_evidence(struct report *report, const struct label_row *label, enum status status)
 {
     const struct input_row *first = coverage_first_input(report->coverage, label);
+    bool is_corpus = report->coverage->build != 0;
     if (status == STATUS_INFEASIBLE)
         page_add_text(report, label->reason);
-    if (report->coverage->build == 0)
-        return;
-    if (status == STATUS_UNCOVERED)
+    if (status == STATUS_UNCOVERED && label->closest) {
+        page_add(report, "%s: ", words_for_distance(report->arena, label));
+        page_add_text(report, values_at_closest(report->arena, label->closest));
+        page_add(report, "%s", is_corpus ? ", in " : "");
+        if (is_corpus)
+            page_add_input(report, coverage_closest_path(report->coverage, label->closest));
+    } else if (status == STATUS_UNCOVERED && is_corpus) {
         page_add(report, "reached by %s", inputs(report, label->site->reaching_inputs));
-    if (!first)
+    }
+    if (!first || !is_corpus)
         return;
-    /* AFL++ names an input by its number, and then by how it was made. */
-    const char *name = path_name(first->path);
-    const char *end = name + (string_starts_with(name, "id:") ? strcspn(name, ",") : strlen(name));
-    page_add(report, "by %s, first <code title=\"", inputs(report, label->covering_inputs));
-    page_add_text(report, first->path);
-    page_add(report, "\">");
-    text_add_html(&report->page, first->path, (size_t)(end - first->path));
-    page_add(report, "%s</code>", *end ? "&hellip;" : "");
+    page_add(report, "by %s, first ", inputs(report, label->covering_inputs));
+    page_add_input(report, first->path);
     if (first->found_ms != FOUND_UNKNOWN)
         page_add(report, " at %s", table_duration(report->arena, first->found_ms));
 }
@@ -78,63 +91,69 @@ static enum status status_of_line(const size_t *counts)
                                       : STATUS_INFEASIBLE;
 }
 
-static void add_line(struct report *report, int64_t line, const char *text, size_t length,
-                     const struct label_row *labels, size_t count)
+static void add_line(struct report *report, struct cursor *cursor, int64_t number)
 {
-    size_t counts[STATUS_COUNT] = {0};
-    for (size_t i = 0; i < count; i++)
-        counts[coverage_status(report->coverage, &labels[i])]++;
-    if (count == 0)
-        page_add(report, "<div id=\"L%lld\"><i>%lld</i><b></b><code>", (long long)line, (long long)line);
+    const struct file_lines *file = cursor->file;
+    const struct line_row *row = NULL;
+    while (cursor->line < file->lines.count && file->lines.items[cursor->line].line <= number)
+        row = &file->lines.items[cursor->line++];
+    size_t first = cursor->label;
+    while (cursor->label < file->label_count && file->labels[cursor->label].site->line <= number)
+        cursor->label++;
+    const char *colour = !row ? "" : row->inputs > 0 ? "ran" : "never-ran";
+    bool has_labels = first < cursor->label;
+    struct group labels =
+        groups_of(report->coverage, has_labels ? file->labels + first : NULL, cursor->label - first);
+    if (has_labels)
+        page_add(report, "<details id=\"L%lld\" class=\"%s\"><summary class=\"%s\">", (long long)number,
+                 status_name(status_of_line(labels.by_status)), colour);
     else
-        page_add(report, "<details id=\"L%lld\" class=\"%s\"><summary><i>%lld</i><b>%zu/%zu</b><code>",
-                 (long long)line, status_name(status_of_line(counts)), (long long)line,
-                 counts[STATUS_COVERED], count - counts[STATUS_INFEASIBLE]);
-    text_add_html(&report->page, text, length);
-    page_add(report, "%s", count == 0 ? "</code></div>\n" : "</code></summary><table>");
-    for (size_t i = 0; i < count; i++)
-        add_label(report, &labels[i]);
-    page_add(report, "%s", count == 0 ? "" : "</table></details>\n");
+        page_add(report, "<div id=\"L%lld\" class=\"%s\">", (long long)number, colour);
+    page_add(report, "<i>%lld</i><i class=\"wide\">", (long long)number);
+    if (row && report->coverage->build)
+        page_add(report, "%lld", (long long)row->inputs);
+    page_add(report, "</i><b>");
+    if (has_labels)
+        page_add(report, "%zu/%zu", labels.by_status[STATUS_COVERED], group_feasible(&labels));
+    page_add(report, "</b>");
+    page_add_code(report, (uint64_t)number - 1 < cursor->text.count ? cursor->text.items[number - 1] : "");
+    page_add(report, "%s", has_labels ? "</summary><table>" : "</div>\n");
+    for (size_t i = first; i < cursor->label; i++)
+        add_label(report, &file->labels[i]);
+    page_add(report, "%s", has_labels ? "</table></details>\n" : "");
 }
 
-/* As compilers count them, a line ends with CR, LF or both. `*text` is NULL at the end. */
-static size_t take_line(const char **text)
+/* Lines that the text lacks appear only if they count. */
+static void add_lines(struct report *report, struct cursor *cursor, int64_t first_line, int64_t end_line)
 {
-    size_t length = strcspn(*text, "\r\n");
-    const char *next = *text + length;
-    next += string_starts_with(next, "\r\n") ? 2 : *next != '\0';
-    *text = *next ? next : NULL;
-    return length;
-}
-
-/* Lines that the text lacks appear only if they have labels. */
-static void add_lines(struct report *report, const struct source_page *page, int64_t end_line,
-                      const char **text)
-{
-    const struct label_row *label = page->labels, *last = label + page->label_count;
-    for (int64_t line = page->first_line; (*text && line < end_line) || label < last; line++) {
-        const char *start = *text ? *text : "";
-        line = *text ? line : label->site->line;
-        size_t length = *text ? take_line(text) : 0, count = 0;
-        while (label + count < last && label[count].site->line <= line)
-            count++;
-        add_line(report, line, start, length, label, count);
-        label += count;
+    for (int64_t number = first_line; number < end_line; number++) {
+        if (number > (int64_t)cursor->text.count) {
+            if (cursor->line == cursor->file->lines.count ||
+                cursor->file->lines.items[cursor->line].line >= end_line)
+                return;
+            number = cursor->file->lines.items[cursor->line].line;
+        }
+        add_line(report, cursor, number);
     }
 }
 
-static void add_heading(struct report *report, const struct group *file, size_t first, size_t end,
+static void add_heading(struct report *report, const struct file_lines *file, size_t first, size_t end,
                         size_t current)
 {
+    struct group labels = groups_of(report->coverage, file->labels, file->label_count);
     page_start(report, file->name);
-    page_add(report,
-             "<p>%s: %zu of %zu labels covered. Each line shows its own count, and opens on a click.\n"
-             "<p class=\"key\"><span class=\"covered\">all covered</span> <span class=\"uncovered\">reached, "
-             "some never "
-             "true</span> <span class=\"unreached\">not reached</span> <span "
-             "class=\"infeasible\">infeasible</span>\n"
-             "<button id=\"open-uncovered\" hidden>Open the uncovered</button>\n",
-             group_share(report->arena, file), file->by_status[STATUS_COVERED], group_feasible(file));
+    page_add(
+        report,
+        "<p>%zu of %zu lines ran, and %zu of %zu functions. %zu of %zu labels are covered. A line shows how "
+        "many "
+        "%sof its labels are covered, and opens on a click.\n"
+        "<p class=\"key\">Lines: <span class=\"ran\">ran</span> <span class=\"never-ran\">never ran</span> "
+        "Labels: <span class=\"covered\">all covered</span> <span class=\"uncovered\">some never true</span> "
+        "<span class=\"unreached\">not reached</span> <span class=\"infeasible\">infeasible</span>\n"
+        "<button id=\"open-uncovered\" hidden>Open the uncovered</button>\n",
+        file->tally.reached_lines, file->tally.lines, file->tally.entered_functions, file->tally.functions,
+        labels.by_status[STATUS_COVERED], group_feasible(&labels),
+        report->coverage->build ? "inputs reach it and how many " : "");
     if (end - first == 1)
         return;
     page_add(report, "<p class=\"pages\">From line");
@@ -143,20 +162,18 @@ static void add_heading(struct report *report, const struct group *file, size_t 
                  i == current ? " aria-current=\"page\"" : "", (long long)report->pages.items[i].first_line);
 }
 
-static bool write_source(struct report *report, const struct group *file, size_t first, size_t end)
+static bool write_source(struct report *report, size_t first, size_t end)
 {
-    const struct source_row *source = coverage_source(report->coverage, file->name);
-    const char *text = source ? source->text : NULL;
-    if (text && string_starts_with(text, "\xef\xbb\xbf"))
-        text += 3;
+    const struct file_lines *file = report->pages.items[first].file;
+    struct cursor cursor = {file, source_lines_of(&report->sources, file->name), 0, 0};
     for (size_t i = first; i < end; i++) {
         add_heading(report, file, first, end, i);
-        if (!source || !source->text)
+        if (cursor.text.count == 0)
             page_add(report,
                      "<p>The source is not shown: it was missing, or had changed since it was compiled.");
         page_add(report, "\n<div class=\"source\">\n");
-        add_lines(report, &report->pages.items[i],
-                  i + 1 < end ? report->pages.items[i + 1].first_line : INT64_MAX, &text);
+        add_lines(report, &cursor, report->pages.items[i].first_line,
+                  i + 1 < end ? report->pages.items[i + 1].first_line : INT64_MAX);
         page_add(report, "</div>\n");
         if (i + 1 < end)
             page_add(report, "<p><a href=\"source-%zu.html\">Next page</a>\n", i + 2);
@@ -168,13 +185,10 @@ static bool write_source(struct report *report, const struct group *file, size_t
 
 bool html_write_sources(struct report *report)
 {
-    size_t end = 0;
-    LIST_EACH (file, report->files) {
-        size_t first = end;
-        while (end < report->pages.count &&
-               report->pages.items[end].labels < (*file)->first + (*file)->labels)
+    for (size_t first = 0, end = 0; first < report->pages.count; first = end) {
+        while (end < report->pages.count && report->pages.items[end].file == report->pages.items[first].file)
             end++;
-        if (!write_source(report, *file, first, end))
+        if (!write_source(report, first, end))
             return false;
     }
     return true;

@@ -1,86 +1,115 @@
+/* lcov 2 refuses a tracefile whose lines, branches and functions do not agree. */
 #include "report/lcov.h"
 
 #include "base/file.h"
-#include "base/map.h"
-#include "report/groups.h"
 #include "report/table.h"
 
+#include <inttypes.h>
 #include <string.h>
 
-struct function_row {
-    const struct site_row *first;
-    int64_t inputs;
-};
-
-static void print_functions(struct arena *arena, const struct group *file, FILE *stream)
+/* lcov takes a function to last until the next one starts, and those of one line for one. After #line, or a
+ * function that ends on the line where the next starts, that may give it lines that are not its own. */
+static bool seems_entered(const struct file_lines *file, const struct function_lines *function, size_t *line)
 {
-    struct map known = {.arena = arena};
-    LIST(struct function_row *) functions = {0};
-    for (const struct label_row *label = file->first; label < file->first + file->labels; label++) {
-        const struct site_row *site = label->site;
-        struct function_row *row = map_slot(&known, site->function, strlen(site->function), sizeof *row);
-        if (!row->first) {
-            row->first = site;
-            LIST_PUSH(arena, functions, row);
-        }
-        row->inputs = site->reaching_inputs > row->inputs ? site->reaching_inputs : row->inputs;
-    }
-    size_t entered = 0;
-    LIST_EACH (row, functions)
-        fprintf(stream, "FN:%lld,%s\n", (long long)(*row)->first->line, (*row)->first->function);
-    LIST_EACH (row, functions) {
-        fprintf(stream, "FNDA:%lld,%s\n", (long long)(*row)->inputs, (*row)->first->function);
-        entered += (*row)->inputs > 0;
-    }
-    fprintf(stream, "FNF:%zu\nFNH:%zu\n", functions.count, entered);
+    const struct function_lines *next = function, *end = file->functions.items + file->functions.count;
+    while (next < end && next->line == function->line)
+        next++;
+    while (*line < file->lines.count && file->lines.items[*line].line < function->line)
+        ++*line;
+    for (size_t i = *line; i < file->lines.count && (next == end || file->lines.items[i].line < next->line);
+         i++)
+        if (file->lines.items[i].inputs > 0)
+            return true;
+    return false;
 }
 
-/* Returns how many inputs reach the line, or -1 if it has no feasible label. */
-static int64_t print_branches(const struct coverage *coverage, const struct label_row *first,
-                              const struct label_row *end, FILE *stream)
+static bool shares_line_with_entered(const struct file_lines *file, const struct function_lines *function)
 {
-    int64_t inputs = -1;
+    const struct function_lines *other = function;
+    while (other > file->functions.items && other[-1].line == function->line)
+        other--;
+    for (; other < file->functions.items + file->functions.count && other->line == function->line; other++)
+        if (other->inputs > 0)
+            return true;
+    return false;
+}
+
+static void print_functions(const struct file_lines *file, FILE *stream)
+{
+    size_t count = 0, entered = 0, line = 0;
+    LIST_EACH (function, file->functions) {
+        if (seems_entered(file, function, &line) != shares_line_with_entered(file, function) ||
+            function->line <= 0)
+            continue;
+        fprintf(stream, "FN:%" PRId64 ",%s\nFNDA:%" PRId64 ",%s\n", function->line, function->name,
+                function->inputs, function->name);
+        count++;
+        entered += function->inputs > 0;
+    }
+    fprintf(stream, "FNF:%zu\nFNH:%zu\n", count, entered);
+}
+
+struct branch_counts {
+    size_t all, taken;
+};
+
+/* A line that ran must have a branch that was taken. If none of its labels is covered, it gets one more, for
+ * the case that none holds. */
+static void print_branches(const struct coverage *coverage, struct line_row line,
+                           const struct label_row *first, const struct label_row *end,
+                           struct branch_counts *counts, FILE *stream)
+{
+    struct branch_counts before = *counts;
     unsigned block = 0, branch = 0;
+    const struct site_row *site = NULL;
     for (const struct label_row *label = first; label < end; label++) {
-        if (label > first && label->site != label[-1].site && branch > 0) {
-            block++;
-            branch = 0;
-        }
         enum status status = coverage_status(coverage, label);
         if (status == STATUS_INFEASIBLE)
             continue;
-        fprintf(stream, "BRDA:%lld,%u,%u,", (long long)label->site->line, block, branch++);
+        if (site && label->site != site) {
+            block++;
+            branch = 0;
+        }
+        site = label->site;
+        fprintf(stream, "BRDA:%" PRId64 ",%u,%u,", line.line, block, branch++);
         if (status == STATUS_UNREACHED)
             fputs("-\n", stream);
         else
-            fprintf(stream, "%lld\n", (long long)label->covering_inputs);
-        inputs = label->site->reaching_inputs > inputs ? label->site->reaching_inputs : inputs;
+            fprintf(stream, "%" PRId64 "\n", label->covering_inputs);
+        counts->all++;
+        counts->taken += status == STATUS_COVERED;
     }
-    return inputs;
+    if (line.inputs == 0 || counts->all == before.all || counts->taken > before.taken)
+        return;
+    fprintf(stream, "BRDA:%" PRId64 ",%u,%u,%" PRId64 "\n", line.line, block, branch, line.inputs);
+    counts->all++;
+    counts->taken++;
 }
 
-static void print_lines(const struct coverage *coverage, const struct group *file, FILE *stream)
+/* `#line 0` makes a line that lcov does not take. */
+static void print_lines(const struct coverage *coverage, const struct file_lines *file, FILE *stream)
 {
-    size_t lines = 0, reached = 0;
-    const struct label_row *last = file->first + file->labels;
-    for (const struct label_row *first = file->first, *end = first; first < last; first = end) {
-        while (end < last && end->site->line == first->site->line)
+    struct branch_counts branches = {0};
+    size_t lines = 0, reached = 0, end = 0;
+    LIST_EACH (line, file->lines) {
+        size_t first = end;
+        while (end < file->label_count && file->labels[end].site->line == line->line)
             end++;
-        int64_t inputs = print_branches(coverage, first, end, stream);
-        if (inputs >= 0)
-            fprintf(stream, "DA:%lld,%lld\n", (long long)first->site->line, (long long)inputs);
-        lines += inputs >= 0;
-        reached += inputs > 0;
+        if (line->line <= 0)
+            continue;
+        if (first < end)
+            print_branches(coverage, *line, file->labels + first, file->labels + end, &branches, stream);
+        fprintf(stream, "DA:%" PRId64 ",%" PRId64 "\n", line->line, line->inputs);
+        lines++;
+        reached += line->inputs > 0;
     }
-    fprintf(stream, "BRF:%zu\nBRH:%zu\nLF:%zu\nLH:%zu\n", group_feasible(file),
-            file->by_status[STATUS_COVERED], lines, reached);
+    fprintf(stream, "BRF:%zu\nBRH:%zu\nLF:%zu\nLH:%zu\n", branches.all, branches.taken, lines, reached);
 }
 
-void lcov_print(struct arena *arena, const struct coverage *coverage, FILE *stream)
+void lcov_print(const struct advice *advice, FILE *stream)
 {
-    group_list files = groups_count(arena, coverage, BY_FILE);
-    LIST_EACH (file, files) {
-        const struct source_row *source = coverage_source(coverage, (*file)->name);
+    LIST_EACH (file, advice->lines.files) {
+        const struct source_row *source = coverage_source(advice->coverage, (*file)->name);
         /* The format has no way to quote a line end. */
         bool is_spellable = source && !strpbrk(source->path, "\r\n");
         if (!is_spellable || !(source->text || file_is_regular(source->path))) {
@@ -91,8 +120,8 @@ void lcov_print(struct arena *arena, const struct coverage *coverage, FILE *stre
             continue;
         }
         fprintf(stream, "TN:\nSF:%s\n", source->path);
-        print_functions(arena, *file, stream);
-        print_lines(coverage, *file, stream);
+        print_functions(*file, stream);
+        print_lines(advice->coverage, *file, stream);
         fputs("end_of_record\n", stream);
     }
 }

@@ -1,13 +1,12 @@
-/* A tracefile as genhtml reads it. Each feasible label is a branch, and a line counts the inputs that reach
- * it. */
+/* A tracefile for lcov and genhtml, with each feasible label as a branch. */
 #ifndef FINECOV_REPORT_LCOV_H
 #define FINECOV_REPORT_LCOV_H
 
-#include "coverage/coverage.h"
+#include "advice/advice.h"
 
 #include <stdio.h>
 
-/* Leaves out, with a warning, the files that genhtml could not open. */
-void lcov_print(struct arena *arena, const struct coverage *coverage, FILE *stream);
+/* Warns on standard error of each file that it has to leave out. */
+void lcov_print(const struct advice *advice, FILE *stream);
 
 #endif

@@ -1,5 +1,6 @@
 #include "report/listing.h"
 
+#include "advice/values.h"
 #include "report/table.h"
 
 #include <inttypes.h>
@@ -24,7 +25,24 @@ void listing_print_text(const struct coverage *coverage, FILE *stream)
     }
 }
 
-static void add_label(struct text *json, const struct coverage *coverage, const struct label_row *label)
+json_t *listing_closest(struct arena *arena, const struct coverage *coverage,
+                        const struct closest_row *closest)
+{
+    json_t *values = json_array(), *texts = json_array();
+    operand_list operands = values_operands(arena, closest);
+    LIST_EACH (operand, operands) {
+        json_array_append_new(values, values_json(arena, operand, operand->value));
+        json_array_append_new(texts, json_of_text(operand->text));
+    }
+    return json_pack(
+        "{so so so so so sI}", "distance",
+        closest->distance <= INT64_MAX ? json_integer((json_int_t)closest->distance)
+                                       : json_real((double)closest->distance),
+        "values", values, "operands", texts, "text", json_of_text(values_at_closest(arena, closest)), "input",
+        json_of_text(coverage_closest_path(coverage, closest)), "tried_ms", (json_int_t)closest->tried_ms);
+}
+
+json_t *listing_label(struct arena *arena, const struct coverage *coverage, const struct label_row *label)
 {
     const char *const fields[][2] = {
         {"id", label->id},
@@ -37,45 +55,46 @@ static void add_label(struct text *json, const struct coverage *coverage, const 
         {"status", status_name(coverage_status(coverage, label))},
         {"reason", label->reason},
     };
-    text_add(json, "{");
-    for (size_t i = 0; i < COUNT_OF(fields) && fields[i][1]; i++) {
-        text_add_format(json, "\"%s\": ", fields[i][0]);
-        text_add_json(json, fields[i][1]);
-        text_add(json, ", ");
+    json_t *object = json_object();
+    for (size_t i = 0; i < COUNT_OF(fields) && fields[i][1]; i++)
+        json_object_set_new(object, fields[i][0], json_of_text(fields[i][1]));
+    json_object_set_new(object, "line", json_integer(label->site->line));
+    if (coverage->program) {
+        json_object_set_new(object, "covering_inputs", json_integer(label->covering_inputs));
+        json_object_set_new(object, "reaching_inputs", json_integer(label->site->reaching_inputs));
+        json_object_set_new(object, "site_runs", json_integer(label->site->runs));
     }
-    text_add_format(json, "\"line\": %" PRId64, label->site->line);
-    if (coverage->program)
-        text_add_format(json,
-                        ", \"covering_inputs\": %" PRId64 ", \"reaching_inputs\": %" PRId64
-                        ", \"site_runs\": %" PRId64,
-                        label->covering_inputs, label->site->reaching_inputs, label->site->runs);
     const struct input_row *first = coverage_first_input(coverage, label);
-    if (first) {
-        text_add(json, ", \"first_input\": ");
-        text_add_json(json, first->path);
-    }
+    if (first)
+        json_object_set_new(object, "first_input", json_of_text(first->path));
     if (first && first->found_ms != FOUND_UNKNOWN)
-        text_add_format(json, ", \"found_ms\": %" PRId64, first->found_ms);
-    text_add(json, "}");
+        json_object_set_new(object, "found_ms", json_integer(first->found_ms));
+    if (label->closest)
+        json_object_set_new(object, "closest", listing_closest(arena, coverage, label->closest));
+    return object;
 }
 
+/* One at a time, since there may be millions. */
 void listing_print_json_array(const struct coverage *coverage, FILE *stream)
 {
-    struct text line = {.arena = arena_new()};
+    struct arena *scratch = arena_new();
     fputc('[', stream);
     LIST_EACH (label, coverage->labels) {
-        line.length = 0;
-        text_add(&line, label == coverage->labels.items ? "\n" : ",\n");
-        add_label(&line, coverage, label);
-        fputs(text_string(&line), stream);
+        json_t *object = listing_label(scratch, coverage, label);
+        fputs(label == coverage->labels.items ? "\n" : ",\n", stream);
+        json_dumpf(object, stream, 0);
+        json_decref(object);
     }
     fputs("\n]", stream);
-    arena_free(line.arena);
+    arena_free(scratch);
 }
 
-void listing_print_json(const struct coverage *coverage, const char *members, FILE *stream)
+void listing_print_json(const struct coverage *coverage, json_t *members, FILE *stream)
 {
-    fprintf(stream, "{\"format\": %d, %s, \"labels\": ", LISTING_FORMAT, members);
+    fprintf(stream, "{\"format\": %d, ", LISTING_FORMAT);
+    json_dumpf(members, stream, JSON_EMBED);
+    json_decref(members);
+    fputs(", \"labels\": ", stream);
     listing_print_json_array(coverage, stream);
     fputs("}\n", stream);
 }

@@ -70,17 +70,16 @@ void summary_print_inputs(const struct coverage *coverage, FILE *stream)
                 coverage_count_outcome(coverage, INPUT_TIMED_OUT));
 }
 
-void summary_add_json(struct text *json, const struct coverage *coverage)
+json_t *summary_json(struct arena *arena, const struct coverage *coverage)
 {
-    group_list groups = groups_count(json->arena, coverage, BY_CRITERION);
-    text_add(json, "{");
+    group_list groups = groups_count(arena, coverage, BY_CRITERION);
+    json_t *criteria = json_object();
     LIST_EACH (group, groups) {
-        text_add(json, group == groups.items ? "" : ", ");
-        text_add_json(json, (*group)->name);
-        text_add_format(json, ": {\"labels\": %zu", (*group)->labels);
+        json_t *counts = json_pack("{sI}", "labels", (json_int_t)(*group)->labels);
         for (enum status status = STATUS_UNREACHED; status < STATUS_COUNT; status++)
-            text_add_format(json, ", \"%s\": %zu", status_name(status), (*group)->by_status[status]);
-        text_add(json, "}");
+            json_object_set_new(counts, status_name(status),
+                                json_integer((json_int_t)(*group)->by_status[status]));
+        json_object_set_new(criteria, (*group)->name, counts);
     }
-    text_add(json, "}");
+    return criteria;
 }

@@ -2,7 +2,7 @@
 #ifndef FINECOV_REPORT_SUMMARY_H
 #define FINECOV_REPORT_SUMMARY_H
 
-#include "base/text.h"
+#include "base/json.h"
 #include "coverage/coverage.h"
 
 #include <stdio.h>
@@ -17,6 +17,6 @@ void summary_print_functions(struct arena *arena, const struct coverage *coverag
 void summary_print_inputs(const struct coverage *coverage, FILE *stream);
 
 /* A JSON object with the counts of each criterion. */
-void summary_add_json(struct text *json, const struct coverage *coverage);
+json_t *summary_json(struct arena *arena, const struct coverage *coverage);
 
 #endif

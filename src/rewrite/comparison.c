@@ -1,6 +1,7 @@
 #include "rewrite/comparison.h"
 
 #include "rewrite/distance.h"
+#include "rewrite/operands.h"
 
 #include <string.h>
 
@@ -79,18 +80,32 @@ static const char *distance_of_call(struct arena *arena, const struct comparison
                                                    values[0], values[1], values[2], values[3], form);
 }
 
-const char *comparison_distance(struct arena *arena, const struct comparison *comparison, bool outcome,
-                                const char *const *values)
+static enum operation wanted_for(const struct comparison *comparison, bool outcome)
 {
     static const enum operation opposites[OP_COUNT] = {
         [OP_LESS] = OP_GREATER_EQUAL, [OP_LESS_EQUAL] = OP_GREATER, [OP_GREATER] = OP_LESS_EQUAL,
         [OP_GREATER_EQUAL] = OP_LESS, [OP_EQUAL] = OP_NOT_EQUAL,    [OP_NOT_EQUAL] = OP_EQUAL};
-    enum operation wanted = outcome ? comparison->operation : opposites[comparison->operation];
-    const struct library_function *function = comparison->function;
-    if (comparison->count == 0 || wanted == (function && function->finds ? OP_EQUAL : OP_NOT_EQUAL))
+    return outcome ? comparison->operation : opposites[comparison->operation];
+}
+
+bool comparison_has_measure(const struct comparison *comparison, bool outcome)
+{
+    bool finds = comparison->function && comparison->function->finds;
+    return comparison->count > 0 && wanted_for(comparison, outcome) != (finds ? OP_EQUAL : OP_NOT_EQUAL);
+}
+
+bool comparison_has_numbers(const struct comparison *comparison)
+{
+    return comparison->count > 0 && !comparison->function && operands_can_keep(comparison->types[0]);
+}
+
+const char *comparison_distance(struct arena *arena, const struct comparison *comparison, bool outcome,
+                                const char *const *values)
+{
+    if (!comparison_has_measure(comparison, outcome))
         return "1ul";
-    if (function)
+    if (comparison->function)
         return distance_of_call(arena, comparison, values);
-    return distance_of_comparison(arena, values[0], wanted, comparison->count > 1 ? values[1] : "0",
-                                  comparison->types[0]);
+    return distance_of_comparison(arena, values[0], wanted_for(comparison, outcome),
+                                  comparison->count > 1 ? values[1] : "0", comparison->types[0]);
 }

@@ -19,6 +19,12 @@ struct comparison {
 
 struct comparison comparison_of(const struct node *condition, const struct dialect *dialect);
 
+/* Whether the distance to this outcome depends on the operands. */
+bool comparison_has_measure(const struct comparison *comparison, bool outcome);
+
+/* Whether its operands are kept as numbers: see operands.h. */
+bool comparison_has_numbers(const struct comparison *comparison);
+
 /* C for how far the condition is from this outcome, given that it has the other. `values` are C for the
  * operands. */
 const char *comparison_distance(struct arena *arena, const struct comparison *comparison, bool outcome,

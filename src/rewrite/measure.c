@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "coverage/record.h"
 #include "label/describe.h"
+#include "rewrite/operands.h"
 
 #include <inttypes.h>
 
@@ -23,9 +24,13 @@ static void add_strings(struct text *json, const char *const *strings, size_t co
     }
 }
 
-static void describe_site(const struct source *source, const struct site *site, const struct site *previous,
+/* `operands` has those of the label before, if they are described. */
+static void describe_site(const struct labelled *labelled, size_t index, struct text *operands,
                           struct text *json)
 {
+    const struct source *source = &labelled->source;
+    const struct site *site = labelled->sites.items[index],
+                      *previous = index > 0 ? labelled->sites.items[index - 1] : NULL;
     struct arena *scratch = arena_new();
     const char *place[] = {previous && previous->file == site->file ? "" : site->file,
                            previous && previous->function == site->function ? "" : site->function->name,
@@ -38,7 +43,18 @@ static void describe_site(const struct source *source, const struct site *site, 
                                 label->reason};
         text_add(json, ",[");
         add_strings(json, fields, COUNT_OF(fields) - !label->reason);
-        text_add(json, !label->reason && label_is_free(site, label) ? ",true]" : "]");
+        const char *own =
+            operands ? operands_describe(scratch, source, &labelled->dialect, site, label) : NULL;
+        bool has_operands = own && !string_equals(own, text_string(operands));
+        if (!label->reason)
+            text_add(json, label_is_free(site, label) ? ",true" : has_operands ? ",0" : "");
+        if (has_operands) {
+            text_add(json, ",");
+            text_add_json(json, own);
+            operands->length = 0;
+            text_add(operands, own);
+        }
+        text_add(json, "]");
     }
     text_add(json, "]");
     arena_free(scratch);
@@ -54,18 +70,17 @@ static uint64_t hash_tokens(const struct source *source)
 }
 
 /* A path is in hexadecimal, since JSON cannot hold bytes that are not UTF-8. */
-static void describe_sources(const struct source *source, site_list sites, struct text *json)
+static void describe_sources(const struct source *source, const char *const *names, struct text *json)
 {
     struct arena *scratch = arena_new();
-    bool *is_described = ARENA_ARRAY(scratch, bool, source->files.count);
-    LIST_EACH (site, sites) {
-        uint32_t file = source->tokens.items[site_anchor((*site)->node, (*site)->capture)].file;
-        if (is_described[file])
+    const char *start = "[";
+    for (size_t file = 0; file < source->files.count; file++) {
+        if (!names[file])
             continue;
-        is_described[file] = true;
         const char *path = path_absolute(scratch, source->files.items[file].name);
-        text_add(json, site == sites.items ? "[" : ",[");
-        text_add_json(json, (*site)->file);
+        text_add(json, start);
+        start = ",[";
+        text_add_json(json, names[file]);
         text_add(json, ",\"");
         for (const char *at = path; *at; at++)
             text_add_format(json, "%02x", (unsigned char)*at);
@@ -75,32 +90,31 @@ static void describe_sources(const struct source *source, site_list sites, struc
     arena_free(scratch);
 }
 
-struct measure measure_prepare(struct arena *arena, const struct source *source, site_list sites)
+struct record_shape measure_prepare(struct arena *arena, const struct labelled *labelled, enum mode mode)
 {
-    struct measure measure = {.site_count = sites.count, .description.arena = arena};
-    text_add_format(&measure.description, "{\"format\":%d,\"text\":\"%" PRIx64 "\",\"sources\":[",
-                    RECORD_FORMAT, hash_tokens(source));
-    describe_sources(source, sites, &measure.description);
-    text_add(&measure.description, "],\"sites\":[\n");
+    site_list sites = labelled->sites;
+    struct record_shape shape = {.site_count = sites.count,
+                                 .counter_count = labelled->outline.counters.count,
+                                 .has_closest = mode == MODE_SEARCH && sites.count > 0,
+                                 .description.arena = arena};
+    struct text *json = &shape.description, operands = {.arena = arena};
+    text_add_format(json, "{\"format\":%d,\"text\":\"%" PRIx64 "\",\"closest\":%s,\"sources\":[",
+                    RECORD_FORMAT, hash_tokens(&labelled->source), shape.has_closest ? "true" : "false");
+    describe_sources(&labelled->source, labelled->outline.file_names, json);
+    text_add(json, "],\"sites\":[\n");
     for (size_t i = 0; i < sites.count; i++) {
-        describe_site(source, sites.items[i], i > 0 ? sites.items[i - 1] : NULL, &measure.description);
-        measure.label_count += sites.items[i]->labels.count;
+        describe_site(labelled, i, shape.has_closest ? &operands : NULL, json);
+        shape.label_count += sites.items[i]->labels.count;
     }
-    text_add(&measure.description, "]}\n");
-    return measure;
+    text_add_format(json, "],\n\"outline\":%s}\n", labelled->outline.json);
+    return shape;
 }
 
-void measure_add_runtime(const struct measure *measure, const struct dialect *dialect, struct text *output)
+void measure_add_runtime(const struct record_shape *shape, const struct dialect *dialect, struct text *output)
 {
-    const struct text *description = &measure->description;
-    text_add_format(
-        output,
-        "# 1 \"<finecov>\"\n"
-        "enum { __finecov_sites = %zu, __finecov_labels = %zu, __finecov_description_size = %zu };\n"
-        "static const char __finecov_name[] = \"/%016" PRIx64 "-%zu-%zu-%zu\";\n",
-        measure->site_count, measure->label_count, description->length,
-        hash_bytes(description->bytes, description->length), measure->site_count, measure->label_count,
-        description->length);
+    text_add(output, "# 1 \"<finecov>\"\n");
+    record_text_add_constants(shape, output);
+    text_add(output, "static const char __finecov_description[__finecov_description_size + 1];\n");
     text_add(output, system_calls[dialect->architecture]);
     text_add(output, embedded_measure);
     /* ThreadSanitizer has to see a fork, and does not see this one. */
@@ -108,10 +122,8 @@ void measure_add_runtime(const struct measure *measure, const struct dialect *di
         text_add(output, embedded_server);
 }
 
-void measure_add_description(const struct measure *measure, struct text *output)
+void measure_add_description(const struct record_shape *shape, struct text *output)
 {
-    text_add(output,
-             "# 1 \"<finecov>\"\nstatic const char __finecov_description[__finecov_description_size + 1] = ");
-    text_add_c_literal(output, measure->description.bytes, measure->description.length);
-    text_add(output, ";\n");
+    text_add(output, "# 1 \"<finecov>\"\n");
+    record_text_add_description(shape, output);
 }

@@ -3,17 +3,14 @@
 #ifndef FINECOV_REWRITE_MEASURE_H
 #define FINECOV_REWRITE_MEASURE_H
 
-#include "label/label.h"
+#include "rewrite/record_text.h"
+#include "rewrite/rewrite.h"
 
-struct measure {
-    size_t site_count, label_count;
-    struct text description; /* of the sites and labels, as JSON */
-};
-
-struct measure measure_prepare(struct arena *arena, const struct source *source, site_list sites);
+struct record_shape measure_prepare(struct arena *arena, const struct labelled *labelled, enum mode mode);
 
 /* The first goes before the program's text, and the second after it. */
-void measure_add_runtime(const struct measure *measure, const struct dialect *dialect, struct text *output);
-void measure_add_description(const struct measure *measure, struct text *output);
+void measure_add_runtime(const struct record_shape *shape, const struct dialect *dialect,
+                         struct text *output);
+void measure_add_description(const struct record_shape *shape, struct text *output);
 
 #endif

@@ -87,13 +87,19 @@ static void write_marker(struct writer *writer, uint64_t id)
                    writer->checks_threads ? " : \"memory\"" : "");
 }
 
+void probe_write_flag(struct writer *writer, size_t index)
+{
+    writer_add(writer,
+               writer->checks_threads ? " __atomic_store_n(&__finecov_map->hits[%zu], 1, 0); "
+                                      : " __finecov_map->hits[%zu] = 1; ",
+               index);
+}
+
 static void write_hit(struct writer *writer, const struct probe *probe, size_t index)
 {
     const struct label *label = &probe->site->labels.items[index];
-    if (writer->options.mode == MODE_MEASURE && writer->checks_threads)
-        writer_add(writer, "__atomic_store_n(&__finecov_map->hits[%zu], 1, 0);", probe->first_label + index);
-    else if (writer->options.mode == MODE_MEASURE)
-        writer_add(writer, "__finecov_map->hits[%zu] = 1;", probe->first_label + index);
+    if (writer->options.mode == MODE_MEASURE)
+        probe_write_flag(writer, probe->first_label + index);
     else
         write_marker(writer, label->id);
     if (writer->options.is_for_people)

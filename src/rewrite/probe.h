@@ -18,6 +18,9 @@ void probe_write_condition(struct writer *writer, const struct probe *probe,
                            const struct condition *condition, bool is_known);
 void probe_write_rest(struct writer *writer, const struct probe *probe, const char *result);
 
+/* A statement that sets the record's flag of a label or a block. */
+void probe_write_flag(struct writer *writer, size_t index);
+
 /* Like probe_write, as statements. */
 void probe_write_statements(struct writer *writer, const struct probe *probe);
 

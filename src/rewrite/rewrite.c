@@ -14,6 +14,18 @@ static const struct site *upcoming_site(const struct writer *writer)
     return writer->next_site < writer->sites.count ? writer->sites.items[writer->next_site] : NULL;
 }
 
+static const struct counter *upcoming_counter(const struct writer *writer)
+{
+    const struct outline *outline = writer->outline;
+    return writer->next_counter < outline->counters.count ? &outline->counters.items[writer->next_counter]
+                                                          : NULL;
+}
+
+static bool is_counted(const struct writer *writer, const struct node *node)
+{
+    return upcoming_counter(writer) && upcoming_counter(writer)->node == node;
+}
+
 /* Takes the node's next site that has something to test. */
 static bool take_probe(struct writer *writer, const struct node *node, struct probe *probe)
 {
@@ -37,7 +49,18 @@ static bool has_additions(const struct writer *writer, const struct node *node)
         if (surround->node->span.first >= node->span.first && surround->node->span.end <= node->span.end)
             return true;
     const struct site *site = upcoming_site(writer);
-    return site && site->node->span.first < node->span.end;
+    const struct counter *counter = upcoming_counter(writer);
+    return (site && site->node->span.first < node->span.end) ||
+           (counter && counter->node->span.first < node->span.end);
+}
+
+/* What goes before a statement: its counter, and the probe if there is one. */
+static void write_start(struct writer *writer, const struct node *node, const struct probe *probe)
+{
+    if (is_counted(writer, node))
+        probe_write_flag(writer, writer->label_count + writer->next_counter++);
+    if (probe)
+        probe_write_statements(writer, probe);
 }
 
 /* A pragma has to start its line. */
@@ -55,14 +78,13 @@ static bool is_in_block(const struct node *statement)
     return parent->kind == NODE_BLOCK;
 }
 
-static void write_statement(struct writer *writer, const struct probe *probe)
+static void write_statement(struct writer *writer, const struct node *node, const struct probe *probe)
 {
-    const struct node *node = probe->site->node;
     /* Braces would nest deeper with each `else if`. */
     bool is_else = node->role == ROLE_ELSE, needs_braces = !is_else && !is_in_block(node);
     writer_move_before(writer, node->span);
     text_add(writer->output, is_else ? " if (({" : needs_braces ? "{" : "");
-    probe_write_statements(writer, probe);
+    write_start(writer, node, probe);
     text_add(writer->output, is_else ? "0; })) ; else " : "");
     resume_statement(writer, node);
     write_inside(writer, node);
@@ -92,8 +114,7 @@ static void write_scope(struct writer *writer, const struct node *node)
     text_add(writer->output, "{ ");
     size_t declarations_at = writer->output->length;
     struct probe probe;
-    if (take_probe(writer, node, &probe))
-        probe_write_statements(writer, &probe);
+    write_start(writer, node, take_probe(writer, node, &probe) ? &probe : NULL);
     if (node->kind != NODE_BLOCK)
         resume_statement(writer, node);
     write_inside(writer, node);
@@ -144,10 +165,12 @@ void write_node(struct writer *writer, const struct node *node)
         return;
     if (node->is_parallel)
         write_scope(writer, node);
+    else if (is_counted(writer, node))
+        write_statement(writer, node, take_probe(writer, node, &probe) ? &probe : NULL);
     else if (!take_probe(writer, node, &probe))
         write_inside(writer, node);
     else if (probe.site->capture == CAPTURE_NOTHING)
-        write_statement(writer, &probe);
+        write_statement(writer, node, &probe);
     else if (probe.site->capture == CAPTURE_DECISION)
         write_decision(writer, &probe);
     else if (probe.site->capture == CAPTURE_VALUE)
@@ -180,11 +203,20 @@ static const char *unused_prefix(struct arena *arena, const struct source *sourc
     return prefix;
 }
 
-void rewrite_source(const struct source *source, const struct dialect *dialect, site_list sites,
-                    struct rewrite_options options, struct text *output)
+static const struct function *upcoming_function(const struct writer *writer)
 {
-    if (options.mode == MODE_OFF)
-        sites.count = 0;
+    const struct site *site = upcoming_site(writer);
+    const struct counter *counter = upcoming_counter(writer);
+    if (!site)
+        return counter ? counter->function : NULL;
+    return counter && counter->function < site->function ? counter->function : site->function;
+}
+
+void rewrite_source(const struct labelled *labelled, struct rewrite_options options, struct text *output)
+{
+    const struct source *source = &labelled->source;
+    const struct dialect *dialect = &labelled->dialect;
+    site_list sites = options.mode == MODE_OFF ? (site_list){0} : labelled->sites;
     options.sets_once &= options.mode == MODE_GUIDE && !dialect->checks_threads;
     struct writer writer = {.source = source,
                             .dialect = dialect,
@@ -195,14 +227,16 @@ void rewrite_source(const struct source *source, const struct dialect *dialect, 
                             .is_clang = dialect->is_clang,
                             .avoids_asm = dialect->avoids_asm,
                             .checks_threads = dialect->checks_threads,
-                            .sites = sites};
-    bool is_measuring = mode_has_record(options.mode) && sites.count > 0;
-    struct measure measure =
-        is_measuring ? measure_prepare(output->arena, source, sites) : (struct measure){0};
+                            .sites = sites,
+                            .outline = &labelled->outline};
+    bool is_measuring = mode_has_record(options.mode) && labelled->outline.has_definitions;
+    struct record_shape shape =
+        is_measuring ? measure_prepare(output->arena, labelled, options.mode) : (struct record_shape){0};
+    writer.label_count = shape.label_count;
     text_add_bytes(output, source->text.bytes, source->head_length);
     if (is_measuring)
-        measure_add_runtime(&measure, dialect, output);
-    if (is_measuring && options.mode == MODE_SEARCH)
+        measure_add_runtime(&shape, dialect, output);
+    if (shape.has_closest)
         writer.search = search_unit_new(output->arena, dialect, sites);
     size_t prelude_at = output->length;
     /* AFL++ declares that name again, so LLVM must take ours for another until it drops the first byte. */
@@ -210,16 +244,16 @@ void rewrite_source(const struct source *source, const struct dialect *dialect, 
         text_add(output, "extern unsigned char *__finecov_area __asm__(\"\\001__afl_area_ptr\");\n");
     if (is_measuring || options.sets_once)
         text_add_bytes(output, source->text.bytes, strcspn(source->text.bytes, "\n") + 1);
-    while (upcoming_site(&writer)) {
+    while (upcoming_function(&writer)) {
         writer.arena = arena_new();
         writer.surrounds.items = NULL;
         writer.surrounds.capacity = 0;
-        write_function(&writer, upcoming_site(&writer)->function);
+        write_function(&writer, upcoming_function(&writer));
         arena_free(writer.arena);
     }
     text_add_bytes(output, source->text.bytes + writer.copied, source->text.length - writer.copied);
     if (writer.search)
         insert_text(output, prelude_at, search_unit_prelude(writer.search));
     if (is_measuring)
-        measure_add_description(&measure, output);
+        measure_add_description(&shape, output);
 }

@@ -2,7 +2,7 @@
 #ifndef FINECOV_REWRITE_REWRITE_H
 #define FINECOV_REWRITE_REWRITE_H
 
-#include "label/label.h"
+#include "outline/outline.h"
 
 enum mode {
     MODE_GUIDE,   /* a branch for each label, for the fuzzer's own instrumentation to see */
@@ -25,7 +25,14 @@ struct rewrite_options {
     bool is_for_people; /* each label on a line of its own, with a comment */
 };
 
-void rewrite_source(const struct source *source, const struct dialect *dialect, site_list sites,
-                    struct rewrite_options options, struct text *output);
+/* A file, and what goes into it. */
+struct labelled {
+    struct source source;
+    struct dialect dialect;
+    site_list sites;
+    struct outline outline; /* only for a mode that has a record */
+};
+
+void rewrite_source(const struct labelled *labelled, struct rewrite_options options, struct text *output);
 
 #endif

@@ -4,6 +4,7 @@
 #include "rewrite/code.h"
 #include "rewrite/comparison.h"
 #include "rewrite/distance.h"
+#include "rewrite/operands.h"
 #include "rewrite/search_unit.h"
 
 #include <inttypes.h>
@@ -21,6 +22,7 @@ struct gate {
     size_t index;
     struct text parameters, arguments, body;
     const char **names, **gaps; /* within the function */
+    const char *kept[2];        /* the words that operands.h describes, or NULL */
 };
 
 static bool is_behind(const struct writer *writer, const struct site *site, const struct label *label,
@@ -61,7 +63,8 @@ static struct gate gate_start(struct writer *writer, const struct probe *probe, 
                         {.arena = arena},
                         {.arena = arena},
                         ARENA_ARRAY(arena, const char *, count),
-                        ARENA_ARRAY(arena, const char *, count)};
+                        ARENA_ARRAY(arena, const char *, count),
+                        {0}};
     /* The function is never inlined, so the compiler knows nothing of the operands there. */
     gate.names[CODE_HIDDEN_ZERO] = "0";
     return gate;
@@ -84,12 +87,15 @@ static void gate_write(struct gate *gate, const char *key, const char *result)
     const struct probe *probe = gate->probe;
     const struct site *site = probe->site;
     struct text function = {.arena = writer->arena};
+    text_add_format(&gate->body, "unsigned long left = %s, right = %s; ", gate->kept[0] ? gate->kept[0] : "0",
+                    gate->kept[1] ? gate->kept[1] : "0");
     text_add_format(&function, "(unsigned site, unsigned label%s) { %s__finecov_visit(site, %zu, %d); ",
                     text_string(&gate->parameters), text_string(&gate->body),
                     1 + count_labels(writer, site, gate->index) / 2, gate->index == 0);
     LIST_EACH (label, site->labels)
         if (is_behind(writer, site, label, gate->index))
-            text_add_format(&function, "__finecov_note(label + %td, %s); ", label - site->labels.items,
+            text_add_format(&function, "__finecov_note(label + %td, %s, left, right); ",
+                            label - site->labels.items,
                             distance_of_predicate(writer->arena, label->tested, gate->names, gate->gaps));
     text_add_format(&function, "return %s; }", result);
     writer_add(writer, "(__builtin_expect(__finecov_controls.gates[%zu]",
@@ -144,6 +150,31 @@ static const char *distance_of_argument(const struct writer *writer, const struc
                          comparison_distance(arena, &comparison, outcome, values));
 }
 
+static void keep_operands(struct gate *gate)
+{
+    const struct site *site = gate->probe->site;
+    struct arena *arena = gate->writer->arena;
+    for (uint32_t i = 0; i < (site->capture == CAPTURE_OPERANDS ? site->node->child_count : 1); i++) {
+        struct type type = site_operand_type(site->node, site->capture, i);
+        if (operands_can_keep(type))
+            gate->kept[i] = gate->names[i]
+                                ? operands_word(arena, gate->names[i], type)
+                                : string_format(arena, "%" PRIu64 "ul", site_operand(arena, site, i)->value);
+    }
+}
+
+static void pass_argument(struct gate *gate, const struct node *argument)
+{
+    const struct writer *writer = gate->writer;
+    gate->gaps[0] = pass(gate, "unsigned long", "gap", 0, distance_of_argument(writer, argument, true));
+    struct comparison comparison = comparison_of(node_core(argument), writer->dialect);
+    const char *values[COMPARISON_MOST_OPERANDS] = {0};
+    repeat_operands(writer, &comparison, values);
+    for (uint32_t i = 0; i < comparison.count && comparison_has_numbers(&comparison); i++)
+        gate->kept[i] = pass(gate, "unsigned long", "kept", i,
+                             operands_word(writer->arena, values[i], comparison.types[i]));
+}
+
 void search_probe_write(struct writer *writer, const struct probe *probe, const char *separator)
 {
     const struct site *site = probe->site;
@@ -156,8 +187,9 @@ void search_probe_write(struct writer *writer, const struct probe *probe, const 
         if (probe->names[i])
             gate.names[i] = pass_operand(&gate, i);
     if (site->capture == CAPTURE_ARGUMENT && !site->node->arguments[1])
-        gate.gaps[0] = pass(&gate, "unsigned long", "gap", 0,
-                            distance_of_argument(writer, site->node->arguments[0], true));
+        pass_argument(&gate, site->node->arguments[0]);
+    else if (probe->names)
+        keep_operands(&gate);
     bool has_key = probe->names && search_unit_is_switch(site);
     gate_write(&gate, has_key ? string_format(writer->arena, "(%s & 63)", probe->names[0]) : NULL, "1");
     text_add(writer->output, separator);
@@ -215,6 +247,9 @@ void search_probe_write_condition(struct writer *writer, const struct probe *pro
                          is_known ? search->values[i]
                                   : string_format(writer->arena, "%s == %d ? 0 : %s", state,
                                                   STATE_NOT_EVALUATED, search->values[i]));
+    gate.kept[0] = "state0";
+    for (uint32_t i = 0; i < comparison->count && comparison_has_numbers(comparison); i++)
+        gate.kept[i] = operands_word(writer->arena, values[i], comparison->types[i]);
     text_add_format(&gate.body, "unsigned long gap = state0 == 1 ? %s : state0 == 0 ? %s : 1; ",
                     comparison_distance(writer->arena, comparison, false, values),
                     comparison_distance(writer->arena, comparison, true, values));
@@ -230,7 +265,11 @@ void search_probe_write_rest(struct writer *writer, const struct probe *probe, c
         return;
     size_t count = probe->site->decision->conditions.count;
     struct gate gate = gate_start(writer, probe, count);
+    gate.kept[0] = "0";
     for (size_t i = 0; i < count; i++) {
+        if (i < OPERANDS_MOST_STATES)
+            gate.kept[0] =
+                string_format(writer->arena, "%s | (unsigned long)state%zu << %zu", gate.kept[0], i, 2 * i);
         gate.names[i] = pass(&gate, "int", "state", i, probe->names[i]);
         gate.gaps[i] = pass(&gate, "unsigned long", "gap", i, probe->search->gaps[i]);
     }

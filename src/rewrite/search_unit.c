@@ -3,8 +3,8 @@
 #include "base/embedded.h"
 #include "base/map.h"
 #include "label/access.h"
-#include "label/library.h"
 #include "rewrite/comparison.h"
+#include "rewrite/operands.h"
 #include "search/interface.h"
 
 #include <string.h>
@@ -91,18 +91,6 @@ static enum __finecov_role role_of(const struct site *site, const struct label *
     return is_branch ? __FINECOV_BRANCH : __FINECOV_OTHER;
 }
 
-static bool writes(const struct site *site, const struct label *label)
-{
-    if (site->capture == CAPTURE_ACCESS)
-        return !site->node->is_read;
-    const struct library_function *function =
-        site->capture == CAPTURE_BUFFERS ? library_called(site->node) : NULL;
-    for (size_t i = 0; function && i < LIBRARY_MOST_BUFFERS; i++)
-        if (site->node->children[function->buffers[i].argument] == label->predicate->node)
-            return function->buffers[i].is_written;
-    return false;
-}
-
 static bool compares_bytes(const struct site *site, const struct label *label, const struct dialect *dialect)
 {
     const struct node *condition = site->capture == CAPTURE_ARGUMENT ? node_core(site->node->arguments[0])
@@ -122,10 +110,12 @@ static void add_site(struct search_unit *unit, const struct site *site)
         struct __finecov_label row = {
             .role = (unsigned char)role_of(site, label),
             .flags = (label == site->labels.items ? __FINECOV_STARTS_SITE : 0) |
-                     (is_member ? __FINECOV_IS_MEMBER : 0) | (writes(site, label) ? __FINECOV_WRITES : 0) |
+                     (is_member ? __FINECOV_IS_MEMBER : 0) |
+                     (operands_is_written(site, label) ? __FINECOV_WRITES : 0) |
                      (compares_bytes(site, label, unit->dialect) ? __FINECOV_COMPARES_BYTES : 0),
             .gate = (unsigned char)search_unit_gate_of(site, label),
             .key = (unsigned char)key_of(site, label)};
+        memcpy(row.id, &label->id, sizeof row.id);
         text_add_bytes(&unit->labels, (const char *)&row, sizeof row);
     }
 }

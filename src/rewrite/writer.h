@@ -42,6 +42,8 @@ struct writer {
     uint32_t open_expressions;
     site_list sites;
     size_t next_site, next_label;
+    const struct outline *outline;
+    size_t next_counter, label_count;
     LIST(struct surround) surrounds;
     struct search_unit *search; /* in search mode */
 };

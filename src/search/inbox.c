@@ -53,19 +53,26 @@ bool inbox_add_file(struct inbox *inbox, const char *path, unsigned finder, stru
     return is_added;
 }
 
+bool inbox_next_saved(const struct text *saved, size_t *at, struct text *bytes)
+{
+    struct search_entry entry;
+    if (saved->length - *at < sizeof entry)
+        return false;
+    memcpy(&entry, saved->bytes + *at, sizeof entry);
+    *at += sizeof entry;
+    if (entry.size > saved->length - *at || entry.size > SEARCH_MOST_INPUT_BYTES)
+        return false;
+    *bytes = (struct text){.bytes = saved->bytes + *at, .length = entry.size};
+    *at += entry.size;
+    return true;
+}
+
 bool inbox_add_closest(struct inbox *inbox, const char *path, struct error *error)
 {
-    struct text saved = {.arena = arena_new()};
+    struct text saved = {.arena = arena_new()}, bytes;
     bool is_added = file_read(path, &saved, error);
-    struct search_entry entry;
-    for (size_t at = 0; is_added && saved.length - at >= sizeof entry; at += entry.size) {
-        memcpy(&entry, saved.bytes + at, sizeof entry);
-        at += sizeof entry;
-        if (entry.size > saved.length - at || entry.size > SEARCH_MOST_INPUT_BYTES)
-            break;
-        is_added = inbox_add(inbox, ENTRY_CLOSEST, 0,
-                             &(struct text){.bytes = saved.bytes + at, .length = entry.size}, error);
-    }
+    for (size_t at = 0; is_added && inbox_next_saved(&saved, &at, &bytes);)
+        is_added = inbox_add(inbox, ENTRY_CLOSEST, 0, &bytes, error);
     arena_free(saved.arena);
     return is_added;
 }

@@ -23,6 +23,9 @@ bool inbox_add(struct inbox *inbox, enum search_entry_kind kind, unsigned finder
 /* An input that is too large for the engine is left out, with a note. */
 bool inbox_add_file(struct inbox *inbox, const char *path, unsigned finder, struct error *error);
 
+/* Points `bytes` to the next input among those that a job has saved. False if there is no whole one. */
+bool inbox_next_saved(const struct text *saved, size_t *at, struct text *bytes);
+
 /* Adds the entries that a job has saved, as far as they are whole. */
 bool inbox_add_closest(struct inbox *inbox, const char *path, struct error *error);
 

@@ -6,22 +6,23 @@
 #include "campaign/summary.h"
 #include "coverage/store.h"
 #include "crashes/bug_label.h"
+#include "report/advice_text.h"
 #include "report/bug_text.h"
 #include "report/summary.h"
 #include "report/table.h"
+#include "search/held.h"
 
 #include <inttypes.h>
 
 enum { MOST_PRINTED_FAULTS = 10 };
 
-typedef LIST(const struct label_row *) label_list;
-
-static bool measure(struct arena *arena, const struct search *search, const struct campaign_folder *folder,
-                    struct bugs *bugs, struct coverage *coverage, struct error *error)
+static bool measure(struct arena *arena, const struct search *search, const struct search_result *result,
+                    struct coverage *coverage, struct error *error)
 {
+    const struct campaign_folder *folder = result->engines->folder;
     struct replay replay = {
         .command = search->command, .timeout_ms = search->timeout_ms, .jobs = search->jobs};
-    if (!bug_labels_find(arena, bugs, replay, error))
+    if (!bug_labels_find(arena, result->bugs, replay, error))
         return false;
     if (file_size(folder->coverage) > 0 && !store_read(arena, folder->coverage, coverage, &(struct error){0}))
         *coverage = (struct coverage){0};
@@ -35,6 +36,7 @@ static bool measure(struct arena *arena, const struct search *search, const stru
             search->command.items[0]);
     return replay_run(arena, &replay, coverage, error) &&
            (!replay.is_other_build || store_keep_old(arena, folder->coverage, error)) &&
+           held_merge(arena, folder, replay, result->end_ms - result->start_ms, coverage, error) &&
            store_write(folder->coverage, coverage, error);
 }
 
@@ -127,16 +129,18 @@ bool result_report(struct arena *arena, const struct search *search, const struc
 {
     const struct campaign_folder *folder = result->engines->folder;
     struct coverage coverage = {0};
-    if (!measure(arena, search, folder, result->bugs, &coverage, error))
+    if (!measure(arena, search, result, &coverage, error))
         return false;
     label_list faults = find_arithmetic(arena, &coverage);
     json_t *summary = describe(search, result);
     campaign_summary_add(arena, folder, &coverage, result->bugs, summary);
     add_arithmetic(arena, &coverage, faults, json_object_get(summary, "arithmetic"));
-    bool is_written = campaign_summary_write(arena, folder, &coverage, result->bugs, summary, error);
+    struct advice advice = advice_make(arena, &coverage, result->bugs);
+    bool is_written = campaign_summary_write(arena, folder, &advice, summary, error);
     if (is_written) {
         putchar('\n');
         summary_print_criteria(arena, &coverage, stdout);
+        advice_print_brief(arena, &advice);
         print_arithmetic(arena, &coverage, faults, folder->name);
         bug_text_print(arena, result->bugs, folder->name);
         print_counts(result);

@@ -32,6 +32,20 @@ static struct site_load find_limit(site_load_list loads, int64_t most_rare,
     return (struct site_load){.runs = INT64_MAX};
 }
 
+bool frontier_criteria(struct arena *arena, const struct frontier_options *options, criteria_set *criteria,
+                       struct error *error)
+{
+    struct lookup *lookup = lookup_open(arena, options->path, error);
+    if (!lookup)
+        return false;
+    string_list names = lookup_criteria(lookup);
+    *criteria = 0;
+    LIST_EACH (name, names)
+        if (criterion_named(*name) < CRITERION_COUNT)
+            *criteria |= 1U << criterion_named(*name);
+    return lookup_close(lookup, error);
+}
+
 bool frontier_apply(struct arena *arena, const struct frontier_options *options, site_list sites,
                     struct error *error)
 {
@@ -46,6 +60,10 @@ bool frontier_apply(struct arena *arena, const struct frontier_options *options,
             struct label_counts counts;
             if (label->is_infeasible)
                 continue;
+            if (capture_is_of_memory((*site)->capture)) {
+                label->standing = STANDING_FOR_SEARCH;
+                continue;
+            }
             if (!lookup_label(lookup, label->id, &counts)) {
                 label->standing = STANDING_NEW;
                 continue;

@@ -3,6 +3,7 @@
 #define FINECOV_SELECT_FRONTIER_H
 
 #include "base/error.h"
+#include "criteria/criteria.h"
 #include "label/label.h"
 
 struct frontier_options {
@@ -11,6 +12,10 @@ struct frontier_options {
     double budget_percent; /* of the runs of all sites, that the sites which keep labels may have */
     bool drops_unreached;
 };
+
+/* Replaces `criteria` by those that the coverage file was measured with. */
+bool frontier_criteria(struct arena *arena, const struct frontier_options *options, criteria_set *criteria,
+                       struct error *error);
 
 /* Sets `standing` on each label that is not infeasible. */
 bool frontier_apply(struct arena *arena, const struct frontier_options *options, site_list sites,

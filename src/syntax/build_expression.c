@@ -172,6 +172,8 @@ static void build_member(struct builder *builder, struct node *node, CXCursor cu
     CXCursor field = clang_getCursorReferenced(cursor);
     node->name = builder_name(builder->arena, cursor);
     node->name = is_anonymous(node->name) ? "" : node->name;
+    node->structure = builder_name(builder->arena, clang_getCursorSemanticParent(field));
+    node->structure = is_anonymous(node->structure) ? "" : node->structure;
     if (clang_isInvalidDeclaration(field))
         builder->trouble = SKIP_UNPARSED;
     /* A member of a returned structure is a value already, so no conversion marks the read. */

@@ -144,12 +144,36 @@ static void build_function(struct builder *builder, CXCursor cursor, const uint3
         function->body->obstacle = builder->trouble;
 }
 
+static bool is_wanted(const struct source *source, const bool *wants_header, struct span span)
+{
+    if (span.first >= span.end)
+        return false;
+    uint32_t file = source->tokens.items[span.end - 1].file;
+    return !source->files.items[file].is_system || (wants_header && wants_header[file]);
+}
+
+static void list_globals(struct builder *builder, cursor_list declarations, const bool *wants_header,
+                         global_list *globals)
+{
+    LIST_EACH (cursor, declarations) {
+        if (cursor->kind != CXCursor_VarDecl && cursor->kind != CXCursor_FunctionDecl)
+            continue;
+        struct span span = builder_span(builder, *cursor);
+        if (is_wanted(builder->source, wants_header, span))
+            LIST_PUSH(builder->arena, *globals,
+                      (struct global){builder_name(builder->arena, *cursor), span,
+                                      cursor->kind == CXCursor_FunctionDecl,
+                                      clang_getCursorLinkage(*cursor) == CXLinkage_Internal,
+                                      clang_isCursorDefinition(*cursor)});
+    }
+}
+
 static void build_functions(struct builder *builder, CXTranslationUnit unit, const struct dialect *dialect,
-                            const bool *wants_header, complaint_list errors, function_list *functions)
+                            const bool *wants_header, struct parsed *parsed)
 {
     const struct source *source = builder->source;
     struct arena *outer_scratch = builder->scratch;
-    const uint32_t *errors_before = count_errors(outer_scratch, errors, source);
+    const uint32_t *errors_before = count_errors(outer_scratch, parsed->complaints, source);
     for (uint32_t i = 0; i < source->tokens.count; i++)
         if (source_is_pragma(source, i, "weak"))
             LIST_PUSH(outer_scratch, builder->weak_pragmas, i);
@@ -158,18 +182,16 @@ static void build_functions(struct builder *builder, CXTranslationUnit unit, con
     LIST_EACH (cursor, declarations)
         if (cursor->kind == CXCursor_VarDecl)
             build_global(builder, *cursor);
+    list_globals(builder, declarations, wants_header, &parsed->globals);
 
     LIST_EACH (cursor, declarations) {
         if (cursor->kind != CXCursor_FunctionDecl || !clang_isCursorDefinition(*cursor))
             continue;
         struct function function = {.span = builder_span(builder, *cursor)};
-        if (function.span.first >= function.span.end)
-            continue;
+        uint32_t last = function.span.end - 1;
         /* An alias or an ifunc counts as a definition, but has no body. */
-        uint32_t last = function.span.end - 1, file = source->tokens.items[last].file;
-        if (!source_token_is(source, last, "}") && !source_token_is(source, last, ">"))
-            continue;
-        if (source->files.items[file].is_system && !(wants_header && wants_header[file]))
+        if (!is_wanted(source, wants_header, function.span) ||
+            (!source_token_is(source, last, "}") && !source_token_is(source, last, ">")))
             continue;
         builder->scratch = arena_new();
         build_function(builder, *cursor, errors_before, &function);
@@ -178,16 +200,16 @@ static void build_functions(struct builder *builder, CXTranslationUnit unit, con
             dialect->is_optimising && relies_on_inlining(builder, *cursor, &function);
         initialised_find(builder->scratch, &function);
         arena_free(builder->scratch);
-        LIST_PUSH(builder->arena, *functions, function);
+        LIST_PUSH(builder->arena, parsed->functions, function);
     }
     builder->scratch = outer_scratch;
     builder->function = NULL;
 }
 
 bool parse_functions(struct arena *arena, const struct source *source, const struct dialect *dialect,
-                     const bool *wants_header, function_list *functions, complaint_list *complaints,
-                     struct error *error)
+                     const bool *wants_header, struct parsed *parsed, struct error *error)
 {
+    *parsed = (struct parsed){0};
     struct builder builder = {.arena = arena,
                               .scratch = arena_new(),
                               .source = source,
@@ -197,10 +219,8 @@ bool parse_functions(struct arena *arena, const struct source *source, const str
     CXIndex index = clang_createIndex(0, 0);
     CXTranslationUnit unit = parse_text(builder.scratch, index, source, dialect);
     if (unit) {
-        complaint_list errors = list_errors(arena, unit, source);
-        build_functions(&builder, unit, dialect, wants_header, errors, functions);
-        if (complaints)
-            *complaints = errors;
+        parsed->complaints = list_errors(arena, unit, source);
+        build_functions(&builder, unit, dialect, wants_header, parsed);
         clang_disposeTranslationUnit(unit);
     }
     clang_disposeIndex(index);

@@ -16,11 +16,16 @@ struct complaint {
 
 typedef LIST(struct complaint) complaint_list;
 
+struct parsed {
+    function_list functions;
+    global_list globals;
+    complaint_list complaints;
+};
+
 /* Gives every function defined outside system headers, and those inside them for which `wants_header` (which
  * may be NULL) says so, with all facts filled in. A function that libclang cannot read has an obstacle on its
- * body. `complaints` may be NULL. */
+ * body. The globals are from the same files. */
 bool parse_functions(struct arena *arena, const struct source *source, const struct dialect *dialect,
-                     const bool *wants_header, function_list *functions, complaint_list *complaints,
-                     struct error *error);
+                     const bool *wants_header, struct parsed *parsed, struct error *error);
 
 #endif

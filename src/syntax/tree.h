@@ -135,6 +135,7 @@ struct node {
             *arguments; /* NODE_USER_LABEL, up to a NULL. They are no part of the program, so no children */
         uint64_t type_hash; /* NODE_CAST: tells pointer types apart */
     };
+    const char *structure; /* NODE_MEMBER: the name of the structure or union that declares it, or "" */
     bool has_value : 1;
     bool has_truth : 1, is_true : 1; /* NODE_CONSTANT */
     bool is_unsettled : 1;           /* NODE_CONSTANT that the optimiser decides: __builtin_constant_p */
@@ -167,6 +168,15 @@ struct function {
 
 typedef LIST(struct function) function_list;
 
+/* A declaration of a function or a variable at file scope. */
+struct global {
+    const char *name;
+    struct span span;
+    bool is_function, is_private, is_definition;
+};
+
+typedef LIST(struct global) global_list;
+
 const char *operation_spelling(enum operation operation);
 bool operation_is_comparison(enum operation operation);
 bool operation_is_shift(enum operation operation);
@@ -174,6 +184,9 @@ bool operation_is_shift(enum operation operation);
 bool node_is_expression(const struct node *node);
 bool node_is_lvalue(const struct node *node);
 bool node_is_comparison(const struct node *node);
+
+/* Whether it is a statement that does something: not a block, a label or a bare declaration. */
+bool node_runs_code(const struct node *node);
 
 /* An assignment, ++ or --. */
 bool node_is_store(const struct node *node);

@@ -59,6 +59,15 @@ static void add_hot_sites(struct text *json, site_list sites)
     text_add(json, has_any ? "]" : "");
 }
 
+static void add_strings(struct text *json, const char *key, string_list strings)
+{
+    LIST_EACH (string, strings) {
+        text_add_format(json, string == strings.items ? ", \"%s\": [" : ", %.0s", key);
+        text_add_json(json, *string);
+    }
+    text_add(json, strings.count > 0 ? "]" : "");
+}
+
 const char *log_format(struct arena *arena, const struct log_entry *entry)
 {
     struct text json = {.arena = arena};
@@ -73,6 +82,13 @@ const char *log_format(struct arena *arena, const struct log_entry *entry)
     text_add(&json, ", ");
     log_add_counts(&json, &entry->tally);
     add_hot_sites(&json, entry->sites);
+    string_list criteria = {0};
+    for (enum criterion criterion = 0; criterion < CRITERION_COUNT; criterion++)
+        if (criteria_has(entry->frontier_criteria, criterion))
+            strings_add(arena, &criteria, criterion_name(criterion));
+    add_strings(&json, "criteria_from_frontier", criteria);
+    add_strings(&json, "allow_matched", entry->allowed);
+    add_strings(&json, "allow_unmatched", entry->unmatched);
     text_add(&json, "}\n");
     return text_string(&json);
 }

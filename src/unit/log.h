@@ -10,7 +10,9 @@ struct log_entry {
     const char *fallback; /* why the file was compiled unchanged, or NULL */
     bool is_other_language;
     struct tally tally;
-    site_list sites; /* if given, those that the budget dropped are listed */
+    site_list sites;                /* if given, those that the budget dropped are listed */
+    criteria_set frontier_criteria; /* if they were taken from the frontier's coverage file */
+    string_list allowed, unmatched; /* the lines of FINECOV_ALLOW that match something here, and the rest */
 };
 
 /* One line of JSON, with its newline. */

@@ -130,5 +130,7 @@ bool settings_read(struct arena *arena, const char *criteria, struct settings *s
         !read_requests(arena, &settings->requests, error))
         return false;
     drop_leading_wildcard(&settings->allow);
+    /* The search would lose the labels that it needs most. */
+    settings->follows_frontier = !criteria && settings->frontier.path && settings->mode != MODE_SEARCH;
     return true;
 }

@@ -23,8 +23,9 @@ enum pruning {
 struct settings {
     enum mode mode;
     criteria_set criteria;
-    const char *root; /* NULL for the default */
-    const char *log;  /* NULL for none */
+    bool follows_frontier; /* none are set, so those of the frontier's coverage file take their place */
+    const char *root;      /* NULL for the default */
+    const char *log;       /* NULL for none */
     bool is_strict, sets_once;
     enum pruning pruning;
     const char *cache; /* NULL for none */

@@ -26,7 +26,7 @@ static void count_left_out(site_list sites, struct tally *tally)
     LIST_EACH (site, sites) {
         LIST_EACH (label, (*site)->labels) {
             tally->too_hot += label->standing == STANDING_TOO_HOT;
-            tally->known += label->standing > STANDING_NEW;
+            tally->known += label->standing > STANDING_NEW && label->standing != STANDING_FOR_SEARCH;
             tally->unknown += label->standing == STANDING_NEW;
             if (label_is_put_in(label))
                 continue;
@@ -42,73 +42,82 @@ static bool choose_labels(struct arena *arena, const struct unit_input *input,
                           const struct settings *settings, function_list functions, struct unit *unit,
                           struct error *error)
 {
-    if (settings->pruning != PRUNING_OFF && unit->sites.count > 0) {
+    site_list sites = unit->labelled.sites;
+    if (settings->pruning != PRUNING_OFF && sites.count > 0) {
         struct prune_options options = {.cache = settings->cache,
-                                        .source = unit->sites.items[unit->sites.count - 1]->file,
+                                        .source = sites.items[sites.count - 1]->file,
                                         .wants_reasons =
                                             input->wants_reasons || mode_has_record(settings->mode)};
-        prune_sites(arena, &unit->source, functions, unit->sites, &options);
+        prune_sites(arena, &unit->labelled.source, functions, sites, &options);
     }
     /* A measuring build has to see every label, or the next frontier would take the retired ones for new. */
     if (settings->frontier.path && !mode_has_record(settings->mode) &&
-        !frontier_apply(arena, &settings->frontier, unit->sites, error))
+        !frontier_apply(arena, &settings->frontier, sites, error))
         return false;
-    count_left_out(unit->sites, &unit->tally);
+    count_left_out(sites, &unit->tally);
     return true;
 }
 
 static bool parse(struct arena *arena, const struct unit_input *input, const struct settings *settings,
-                  const struct unit *unit, function_list *functions, complaint_list *complaints,
-                  struct error *error)
+                  const struct labelled *labelled, struct parsed *parsed, struct error *error)
 {
-    *functions = (function_list){0};
-    if (!parse_functions(arena, &unit->source, &unit->dialect,
-                         exclusion_wanted_headers(arena, &unit->source, &settings->allow), functions,
-                         complaints, error))
+    const struct source *source = &labelled->source;
+    if (!parse_functions(arena, source, &labelled->dialect,
+                         exclusion_wanted_headers(arena, source, &settings->allow), parsed, error))
         return false;
     if (input->rejections)
-        rejection_apply(arena, &unit->source, *functions, input->rejections);
+        rejection_apply(arena, source, parsed->functions, input->rejections);
     return true;
 }
 
 /* Puts the labels of FINECOV_LABELS into the text as finecov.h would, and parses that. */
 static bool add_requests(struct arena *arena, const struct unit_input *input, struct settings *settings,
-                         struct unit *unit, function_list *functions, struct error *error)
+                         struct unit *unit, struct parsed *parsed, struct error *error)
 {
-    struct placements placements = placements_find(arena, &unit->source, *functions, &settings->requests,
+    struct source *source = &unit->labelled.source;
+    struct placements placements = placements_find(arena, source, parsed->functions, &settings->requests,
                                                    &unit->tally.criteria[CRITERION_user]);
     if (placements.list.count == 0)
         return true;
-    complaint_list complaints = {0};
-    if (!expansion_run(arena, input->compiler, path_folder(arena, input->preprocessed), &unit->source,
-                       &placements, error))
+    if (!expansion_run(arena, input->compiler, path_folder(arena, input->preprocessed), source, &placements,
+                       error))
         return false;
-    placements_insert(arena, &placements, &unit->source);
-    return parse(arena, input, settings, unit, functions, &complaints, error) &&
-           placements_check(arena, &placements, &unit->source, *functions, complaints, error);
+    placements_insert(arena, &placements, source);
+    return parse(arena, input, settings, &unit->labelled, parsed, error) &&
+           placements_check(arena, &placements, source, parsed->functions, parsed->complaints, error);
 }
 
 enum unit_result unit_label(struct arena *arena, const struct unit_input *input, struct settings *settings,
                             struct unit *unit, struct error *error)
 {
-    *unit = (struct unit){0};
-    struct source *source = &unit->source;
-    function_list functions = {0};
+    *unit = (struct unit){.criteria = settings->criteria};
+    struct labelled *labelled = &unit->labelled;
+    struct source *source = &labelled->source;
+    struct parsed parsed;
     if (!read_source(arena, input->preprocessed, source, error) ||
-        !dialect_detect(arena, source, input->flags, &unit->dialect, error) ||
-        !parse(arena, input, settings, unit, &functions, NULL, error))
+        !dialect_detect(arena, source, input->flags, &labelled->dialect, error) ||
+        !parse(arena, input, settings, labelled, &parsed, error))
         return UNIT_FALLBACK;
-    if (!add_requests(arena, input, settings, unit, &functions, error))
+    if (!add_requests(arena, input, settings, unit, &parsed, error) ||
+        (settings->follows_frontier &&
+         !frontier_criteria(arena, &settings->frontier, &unit->criteria, error)))
         return UNIT_FAILED;
     struct originals originals = {.arena = arena, .source = source};
     struct finder_options options = {
-        .criteria = settings->criteria,
+        .criteria = unit->criteria,
         .source = source,
-        .dialect = &unit->dialect,
+        .dialect = &labelled->dialect,
         .identity = identity_new(arena, &originals, settings->root),
-        .is_excluded = exclusion_find(arena, &originals, functions, &settings->allow, &settings->deny),
-        .has_memory_labels = settings->mode == MODE_SEARCH,
+        .is_excluded = exclusion_find(arena, &originals, parsed.functions, &settings->allow, &settings->deny),
+        .has_memory_labels =
+            settings->mode == MODE_SEARCH || (settings->follows_frontier && settings->mode == MODE_GUIDE),
     };
-    finder_run(arena, &options, functions, &unit->sites, &unit->tally);
-    return choose_labels(arena, input, settings, functions, unit, error) ? UNIT_LABELLED : UNIT_FAILED;
+    const struct criterion_tally *tallies =
+        finder_run(arena, &options, parsed.functions, &labelled->sites, &unit->tally);
+    if (mode_has_record(settings->mode))
+        labelled->outline = outline_make(
+            arena, &(struct outline_input){source, options.identity, parsed.functions, parsed.globals,
+                                           labelled->sites, tallies, options.is_excluded, unit->criteria,
+                                           &settings->allow});
+    return choose_labels(arena, input, settings, parsed.functions, unit, error) ? UNIT_LABELLED : UNIT_FAILED;
 }

@@ -3,14 +3,12 @@
 #define FINECOV_UNIT_UNIT_H
 
 #include "criteria/tally.h"
-#include "label/label.h"
 #include "unit/settings.h"
 
 struct unit {
-    struct source source;
-    struct dialect dialect;
-    site_list sites;
+    struct labelled labelled;
     struct tally tally;
+    criteria_set criteria; /* those of the settings, or of the frontier's coverage file */
 };
 
 struct unit_input {

@@ -31,10 +31,9 @@ static bool rewrites(const char *path, const char *compiler_name)
     }
     for (enum mode mode = MODE_GUIDE; mode <= MODE_MEASURE && !has_flags; mode++) {
         struct text output = {.arena = arena};
-        rewrite_source(&unit.source, &unit.dialect, unit.sites,
-                       (struct rewrite_options){mode, .is_for_people = true}, &output);
-        assert_true(output.length > unit.source.text.length);
-        assert_true(is_subsequence(unit.source.text.bytes, output.bytes));
+        rewrite_source(&unit.labelled, (struct rewrite_options){mode, .is_for_people = true}, &output);
+        assert_true(output.length > unit.labelled.source.text.length);
+        assert_true(is_subsequence(unit.labelled.source.text.bytes, output.bytes));
     }
     arena_free(arena);
     return !has_flags;

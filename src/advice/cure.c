@@ -1,0 +1,273 @@
+#include "advice/cure.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+struct inquiry {
+    struct arena *arena;
+    const struct graph *graph;
+    const struct blockers *blockers;
+    const struct blocker *blocker;
+    const struct culprit *culprit;
+    const char *needs; /* in words */
+    operand_list operands;
+    bool varies, wants_equal;
+};
+
+const char *cure_name(enum cure_kind kind)
+{
+    static const char *const names[] = {NULL, "seed", "token", "checksum", "option"};
+    return names[kind];
+}
+
+static operand_list operands_of(struct arena *arena, const struct culprit *culprit)
+{
+    return values_operands(arena, culprit->label ? culprit->label->closest : NULL);
+}
+
+bool cure_needed_value(struct arena *arena, const struct culprit *culprit, struct operand *needed)
+{
+    operand_list operands = operands_of(arena, culprit);
+    if (operands.count == 2) {
+        const struct operand *left = &operands.items[0], *right = &operands.items[1];
+        bool is_left = left->is_fixed || (left->kind == 'b' && !left->varies && right->varies);
+        *needed = is_left ? *left : *right;
+        return needed->kind != 'p';
+    }
+    *needed =
+        (struct operand){.text = "", .kind = 'i', .is_fixed = true, .value = culprit->condition->constant};
+    return culprit->condition->has_constant;
+}
+
+static bool has_word(const char *text, const char *const *words, size_t count)
+{
+    for (size_t i = 0; i < count && text; i++)
+        if (strcasestr(text, words[i]))
+            return true;
+    return false;
+}
+
+static bool is_wide(const struct operand *operand)
+{
+    enum { WIDEST_COUNT = 1 << 24 };
+    return strchr("iu", operand->kind) &&
+           (uint64_t)operand->greatest - (uint64_t)operand->least > WIDEST_COUNT;
+}
+
+/* By its name, or because both sides are all over their range and have to be equal. */
+static bool find_checksum(const struct inquiry *inquiry, struct cure *cure)
+{
+    static const char *const words[] = {"crc", "adler", "sum",    "digest",  "hash",
+                                        "md5", "sha1",  "sha256", "fletcher"};
+    const struct graph_condition *condition = inquiry->culprit->condition;
+    const struct graph_decision *decision = inquiry->blocker->choices.items[0].decision;
+    const struct operand *operands = inquiry->operands.items;
+    bool has_two = inquiry->operands.count == 2 && !operands[0].is_fixed && !operands[1].is_fixed;
+    bool is_computed =
+        has_two ? operands[0].kind != 'p' : inquiry->operands.count == 0 && !condition->has_constant;
+    bool is_named = has_word(condition->text, words, COUNT_OF(words)) ||
+                    has_word(condition->callee ? condition->callee->name : NULL, words, COUNT_OF(words)) ||
+                    has_word(decision->function->row->name, words, COUNT_OF(words));
+    bool is_scattered = has_two && is_wide(&operands[0]) && is_wide(&operands[1]);
+    if (!inquiry->wants_equal ||
+        !(is_scattered || (is_named && (is_computed || (inquiry->varies && condition->callee)))))
+        return false;
+    *cure =
+        (struct cure){.kind = CURE_CHECKSUM,
+                      .words = "switch this checksum off in fuzzing builds, or have the harness write the "
+                               "right one into the input"};
+    return true;
+}
+
+static void add_token(struct arena *arena, struct cure *cure, const void *bytes, size_t size)
+{
+    struct text token = {.arena = arena};
+    text_add_bytes(&token, bytes, size);
+    LIST_PUSH(arena, cure->tokens, token);
+}
+
+/* In both byte orders. A fuzzer finds one byte by itself. */
+static void add_number(struct arena *arena, struct cure *cure, int64_t value)
+{
+    if (value >= -UINT8_MAX && value <= UINT8_MAX)
+        return;
+    size_t size = value >= INT16_MIN && value <= UINT16_MAX   ? 2
+                  : value >= INT32_MIN && value <= UINT32_MAX ? 4
+                                                              : 8;
+    unsigned char little[sizeof value], big[sizeof value];
+    for (size_t i = 0; i < size; i++)
+        little[i] = big[size - 1 - i] = (unsigned char)((uint64_t)value >> 8 * i);
+    add_token(arena, cure, little, size);
+    if (memcmp(little, big, size) != 0)
+        add_token(arena, cure, big, size);
+}
+
+static bool find_token(const struct inquiry *inquiry, struct cure *cure)
+{
+    struct operand needed;
+    if (!cure_needed_value(inquiry->arena, inquiry->culprit, &needed) || needed.varies)
+        return false;
+    *cure = (struct cure){.kind = CURE_TOKEN};
+    if (needed.kind == 'b' && needed.bytes.length > 0)
+        add_token(inquiry->arena, cure, needed.bytes.bytes, needed.bytes.length);
+    if (strchr("iu", needed.kind) && inquiry->wants_equal && !inquiry->culprit->condition->mask &&
+        (needed.is_fixed || inquiry->varies))
+        add_number(inquiry->arena, cure, needed.value);
+    cure->words = string_format(inquiry->arena, "add the token %s to the dictionary, or a seed that has it",
+                                values_show(inquiry->arena, &needed, needed.value));
+    return cure->tokens.count > 0;
+}
+
+static const char *place_of(const struct inquiry *inquiry, const struct graph_store *store)
+{
+    const struct function_row *function = inquiry->graph->blocks.items[store->block].function->row;
+    return string_format(inquiry->arena, "%s (%s:%" PRId64 ")", function->name, function->file, store->line);
+}
+
+/* How surely the store, which never ran, is the way to the value. */
+static int score_of(const struct inquiry *inquiry, const struct graph_store *store)
+{
+    static const char *const words[] = {"set", "enable", "config"};
+    const struct blocker *behind = inquiry->blockers->blocker_of[store->block];
+    const struct function_row *function = inquiry->graph->blocks.items[store->block].function->row;
+    if (behind == inquiry->blocker || !function->name)
+        return 0;
+    if (behind && behind->cure.kind == CURE_OPTION && behind->culprits.items[0].condition->is_parameter)
+        return 7;
+    if (inquiry->blockers->is_reachable[store->block])
+        return store->is_known ? 4 : 2;
+    return (store->is_known ? 3 : 1) + 2 * has_word(function->name, words, COUNT_OF(words));
+}
+
+struct setters {
+    const struct graph_store *best; /* of those that could give the state what it needs, and never ran */
+    bool has_run, has_surely_run;   /* one that could; one that surely does */
+};
+
+static struct setters find_setters(const struct inquiry *inquiry)
+{
+    const char *state = inquiry->culprit->condition->state;
+    const store_list *stores = map_find(&inquiry->graph->stores, state, strlen(state));
+    struct setters setters = {0};
+    int best = 0;
+    for (size_t i = 0; stores && i < stores->count; i++) {
+        const struct graph_store *store = &stores->items[i];
+        if (store->is_known ? !culprit_accepts(inquiry->culprit, store->value) ||
+                                  (store->adds_bits && culprit_accepts(inquiry->culprit, 0))
+                            : store->adds_bits && culprit_accepts(inquiry->culprit, 0))
+            continue;
+        bool has_run = inquiry->graph->blocks.items[store->block].is_reached;
+        setters.has_run |= has_run;
+        setters.has_surely_run |= has_run && store->is_known;
+        if (!has_run && score_of(inquiry, store) > best) {
+            best = score_of(inquiry, store);
+            setters.best = store;
+        }
+    }
+    return setters;
+}
+
+static struct cure cure_by_setter(const struct inquiry *inquiry, const struct graph_store *store)
+{
+    struct arena *arena = inquiry->arena;
+    const struct blocker *behind = inquiry->blockers->blocker_of[store->block];
+    if (!inquiry->blockers->is_reachable[store->block])
+        return (struct cure){.kind = CURE_OPTION,
+                             .words = string_format(arena, "have the harness call %s, which sets this",
+                                                    place_of(inquiry, store))};
+    if (!behind || behind->culprits.count == 0)
+        return (struct cure){.kind = CURE_SEED,
+                             .words = string_format(arena, "add a seed that gets to %s, which sets this",
+                                                    place_of(inquiry, store))};
+    bool is_option = behind->cure.kind == CURE_OPTION;
+    return (struct cure){
+        .kind = is_option ? CURE_OPTION : CURE_SEED,
+        .words =
+            string_format(arena, "%s `%s` holds; then %s sets this",
+                          is_option ? "have the harness pass an option with which" : "add a seed for which",
+                          culprit_words(arena, behind->culprits.items), place_of(inquiry, store))};
+}
+
+static bool is_steady(const struct inquiry *inquiry)
+{
+    return !inquiry->varies && inquiry->culprit->condition->has_constant;
+}
+
+static bool find_setter(const struct inquiry *inquiry, struct cure *cure)
+{
+    if (!is_steady(inquiry) || !inquiry->culprit->condition->state)
+        return false;
+    struct setters setters = find_setters(inquiry);
+    if (!setters.best || setters.has_surely_run || (setters.has_run && score_of(inquiry, setters.best) < 3))
+        return false;
+    *cure = cure_by_setter(inquiry, setters.best);
+    return true;
+}
+
+/* A value that is the same in every run, and that comes from outside or is named like an option. */
+static bool find_plain_option(const struct inquiry *inquiry, struct cure *cure)
+{
+    static const char *const words[] = {"option", "flag", "mode", "enable", "config", "setting"};
+    const struct graph_condition *condition = inquiry->culprit->condition;
+    bool is_named = has_word(condition->text, words, COUNT_OF(words)),
+         is_measured = inquiry->operands.count > 0;
+    bool is_outside =
+        condition->is_parameter
+            ? is_named || condition->mask || (is_measured && !culprit_accepts(inquiry->culprit, 0))
+            : condition->state && is_measured && (is_named || !find_setters(inquiry).has_run);
+    if (!is_steady(inquiry) || !is_outside)
+        return false;
+    *cure = (struct cure){
+        .kind = CURE_OPTION,
+        .words = string_format(inquiry->arena,
+                               "this is the same in every run; have the harness %s so that `%s` holds",
+                               condition->is_parameter ? "choose the argument" : "set it", inquiry->needs)};
+    return true;
+}
+
+/* No seed makes an allocation fail. */
+static bool is_failed_allocation(const struct inquiry *inquiry)
+{
+    static const char *const words[] = {"alloc", "dup"};
+    const struct graph_condition *condition = inquiry->culprit->condition;
+    return condition->callee && has_word(condition->callee->name, words, COUNT_OF(words)) &&
+           condition->has_constant && culprit_accepts(inquiry->culprit, 0);
+}
+
+static struct cure find_cure(struct inquiry inquiry)
+{
+    struct cure cure;
+    const char *comparison = culprit_comparison(inquiry.culprit);
+    inquiry.needs = culprit_words(inquiry.arena, inquiry.culprit);
+    inquiry.operands = operands_of(inquiry.arena, inquiry.culprit);
+    inquiry.wants_equal = comparison && string_equals(comparison, "==");
+    LIST_EACH (operand, inquiry.operands)
+        inquiry.varies |= operand->varies;
+    if (is_failed_allocation(&inquiry))
+        return (struct cure){0};
+    if (find_checksum(&inquiry, &cure) || find_setter(&inquiry, &cure) || find_token(&inquiry, &cure) ||
+        find_plain_option(&inquiry, &cure))
+        return cure;
+    return (struct cure){.kind = CURE_SEED,
+                         .words =
+                             string_format(inquiry.arena, "add a seed for which `%s` holds", inquiry.needs)};
+}
+
+/* The cure of a state may refer to that of a parameter, so those come first. */
+void cures_find(struct arena *arena, const struct graph *graph, const struct blockers *blockers)
+{
+    for (int pass = 0; pass < 2; pass++) {
+        LIST_EACH (each, blockers->list) {
+            struct blocker *blocker = *each;
+            if (blocker->culprits.count == 0)
+                blocker->cure =
+                    (struct cure){.kind = CURE_SEED, .words = "add a seed that takes the other way"};
+            else if ((blocker->culprits.items[0].condition->state != NULL) == pass)
+                blocker->cure = find_cure((struct inquiry){.arena = arena,
+                                                           .graph = graph,
+                                                           .blockers = blockers,
+                                                           .blocker = blocker,
+                                                           .culprit = blocker->culprits.items});
+        }
+    }
+}
