@@ -78,7 +78,7 @@ static void __finecov_share(long file)
         if (__finecov_early.runs[i])
             shared->runs[i] += __finecov_early.runs[i];
     for (i = 0; i < __finecov_flags; i++)
-        if (__finecov_early.hits[i])
+        if (__finecov_early.hits[i] & 1)
             shared->hits[i] = 1;
     __finecov_map = shared;
 }

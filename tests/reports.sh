@@ -2,6 +2,8 @@
 # finecov report, in each form, and finecov diff. The pages are tried in headless Chromium.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/lib.sh"
+# shellcheck source=tests/browser_lib.sh
+. "$TESTS/browser_lib.sh"
 
 export FINECOV_CC=clang FINECOV_MODE=measure FINECOV_CRITERIA=mcc,ror FINECOV_STRICT=1
 ODD=$'<b>"caf\xe9" & co'
@@ -89,42 +91,6 @@ two_numbers.c:15: covered    cc  [false] !(b > 0)" "$(finecov diff a.db b.db | s
     same '[1,["b > 0"],2]' "$(finecov diff --json a.db b.db | jq -c '[.both, (.only_a | map(.predicate)), (.only_b | length)]')"
     refuses 1 "cannot read the coverage file c.db" finecov diff a.db c.db
     refuses 2 "give two coverage files" finecov diff a.db
-}
-
-# browser METHOD PATH [JSON]: one call of the WebDriver protocol.
-browser() {
-    curl -sS --noproxy '*' -X "$1" -d "${3:-"{}"}" "$DRIVER$2" | jq -r '.value | if type == "object" and .error then error(.message) else . end' ||
-        fail "the browser refused $*"
-}
-
-start_browser() {
-    local options='"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-        "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage"'
-    ((EUID != 0)) || options+=', "--no-sandbox"'
-    setsid chromedriver --port=0 >driver.log 2>&1 &
-    # shellcheck disable=SC2064 # the id is wanted now
-    trap "kill -- -$!" EXIT
-    for _ in {1..100}; do grep -q 'successfully on port' driver.log || sleep 0.1; done
-    DRIVER=http://127.0.0.1:$(sed -n 's/.*successfully on port \([0-9]*\).*/\1/p' driver.log)/session
-    DRIVER+=/$(browser POST "" "{\"capabilities\": {\"alwaysMatch\": {\"goog:loggingPrefs\": {\"browser\": \"ALL\"},
-        \"goog:chromeOptions\": {\"args\": [$options]}}}}" | jq -r .sessionId)
-}
-
-visit() {
-    browser POST /url "$(jq -n --arg url "file://$PWD/$1" '{$url}')" >/dev/null
-}
-
-click() {
-    local element
-    element=$(browser POST /element "$(jq -n --arg value "$1" '{using: "css selector", $value}')" | jq -r '.[]')
-    browser POST "/element/$element/click" >/dev/null
-}
-
-# shown SELECTOR: the text of each such element that can be seen.
-shown() {
-    browser POST /execute/sync "$(jq -n --arg selector "$1" '{args: [$selector], script: "return [...document.querySelectorAll(arguments[0])]
-        .filter(e => e.checkVisibility()).map(e => e.cells ? [...e.cells].map(c => c.textContent.trim()).join(\"|\") : e.textContent.trim())"}')" |
-        jq -r '.[]'
 }
 
 try_pages() {

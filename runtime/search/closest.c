@@ -1,11 +1,11 @@
 #include "closest.h"
 
 #include "compare.h"
+#include "units.h"
 
 #include <string.h>
 
 #define FAR (UINT64_C(1) << __FINECOV_FAR_SHIFT)
-#define WAS_TRUE UINT64_MAX
 
 static struct __finecov_closest *entry_of(const struct __finecov_unit *unit, unsigned label)
 {
@@ -33,9 +33,10 @@ static void widen(long range[2], long value, bool is_first)
 bool closest_note(const struct __finecov_unit *unit, unsigned label, uint64_t distance, uint64_t left,
                   uint64_t right)
 {
+    unsigned char *flags = units_flags(unit, label);
+    if ((*flags & __FINECOV_IS_SETTLED) || distance == FAR)
+        return !(*flags & __FINECOV_IS_SETTLED);
     struct __finecov_closest *entry = entry_of(unit, label);
-    if (entry->distance == WAS_TRUE || distance == FAR)
-        return entry->distance != WAS_TRUE;
     bool compares_bytes = unit->labels[label].flags & __FINECOV_COMPARES_BYTES,
          is_first = entry->distance == 0;
     if (!compares_bytes) {
@@ -44,7 +45,8 @@ bool closest_note(const struct __finecov_unit *unit, unsigned label, uint64_t di
     }
     if (!is_first && distance >= entry->distance)
         return true;
-    entry->distance = distance - (distance == WAS_TRUE);
+    *flags |= __FINECOV_IS_CLOSER;
+    entry->distance = distance;
     entry->values[0] = (long)left;
     entry->values[1] = (long)right;
     if (compares_bytes)
@@ -52,19 +54,17 @@ bool closest_note(const struct __finecov_unit *unit, unsigned label, uint64_t di
     return true;
 }
 
-void closest_note_true(const struct __finecov_unit *unit, unsigned label)
-{
-    entry_of(unit, label)->distance = WAS_TRUE;
-}
-
 void closest_note_access(const struct bad_access *access, struct room room)
 {
     const uint64_t rooms[] = {
         [__FINECOV_PAST_THE_END] = room.after, [__FINECOV_BEFORE_THE_START] = room.before};
+    unsigned char *flags = units_flags(access->unit, access->label);
     for (unsigned fault = 0; fault < 2 && room.after + 1 < FAR; fault++) {
         struct __finecov_closest *entry = entry_of(access->unit, access->label + fault);
-        if (entry->distance != 0 && entry->distance <= rooms[fault] + 1)
+        if ((flags[fault] & __FINECOV_IS_SETTLED) ||
+            (entry->distance != 0 && entry->distance <= rooms[fault] + 1))
             continue;
+        flags[fault] |= __FINECOV_IS_CLOSER | (rooms[fault] == 0 ? __FINECOV_IS_SETTLED : 0);
         entry->distance = rooms[fault] + 1;
         entry->values[0] = (long)room.before;
         entry->values[1] = (long)access->size;

@@ -4,10 +4,9 @@
 
 #include "access.h"
 
-/* The distance is not 0. Returns false if there is no more need to note the label, since it has been true. */
+/* The distance is not 0. Returns false if there is no more need to note the label. */
 bool closest_note(const struct __finecov_unit *unit, unsigned label, uint64_t distance, uint64_t left,
                   uint64_t right);
-void closest_note_true(const struct __finecov_unit *unit, unsigned label);
 
 /* For an access that is within its object. */
 void closest_note_access(const struct bad_access *access, struct room room);

@@ -41,11 +41,19 @@ struct __finecov_label {
     unsigned char id[8]; /* the bytes of the number */
 };
 
+/* The bits of a label's byte in the measuring record. `finecov cover` clears all but the last after each run.
+ */
+enum {
+    __FINECOV_WAS_TRUE = 1,
+    __FINECOV_IS_CLOSER = 2, /* its struct __finecov_closest has changed */
+    __FINECOV_IS_SETTLED = 4 /* there is nothing more to learn of how close it comes */
+};
+
 enum { __FINECOV_KEPT_BYTES = 32 };
 
 /* How close a label has come to being true in one run, in the measuring record. */
 struct __finecov_closest {
-    unsigned long distance; /* 0 if there is none. All its bits are set once the label has been true */
+    unsigned long distance; /* 0 if there is none. */
     /* The words that were noted with it. For an access: its offset, its size, and that of its object. For
      * bytes, the last two are their counts. */
     long values[3];

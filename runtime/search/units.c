@@ -45,9 +45,14 @@ static uint64_t *record_of(const struct __finecov_unit *unit)
     return *(uint64_t *const *)unit->record;
 }
 
+unsigned char *units_flags(const struct __finecov_unit *unit, unsigned label)
+{
+    return (unsigned char *)(record_of(unit) + unit->site_count) + label;
+}
+
 void units_record_hit(const struct __finecov_unit *unit, unsigned label)
 {
-    ((unsigned char *)(record_of(unit) + unit->site_count))[label] = 1;
+    *units_flags(unit, label) = __FINECOV_WAS_TRUE | __FINECOV_IS_SETTLED;
 }
 
 void units_list_records(void (*show)(uintptr_t start, uintptr_t end))
@@ -111,7 +116,6 @@ static void trace_note(const struct __finecov_unit *unit, unsigned label, uint64
     uint64_t *threshold = (uint64_t *)unit->controls + label;
     if (distance == 0) {
         units_record_hit(unit, label);
-        closest_note_true(unit, label);
         *threshold = 0;
     } else if (!closest_note(unit, label, distance, left, right)) {
         *threshold = 1;

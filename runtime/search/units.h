@@ -16,6 +16,9 @@ enum use {
 /* It follows from the environment. */
 enum use units_use(void);
 
+/* The label's byte in the measuring record. */
+unsigned char *units_flags(const struct __finecov_unit *unit, unsigned label);
+
 void units_record_hit(const struct __finecov_unit *unit, unsigned label);
 
 /* Shows the memory of each unit's measuring record, which the engine never uses. */

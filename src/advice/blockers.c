@@ -64,37 +64,48 @@ static culprit_list find_culprits(struct arena *arena, struct graph_choice choic
     return culprits;
 }
 
-/* A caller that tests a result is rarely where the trouble is. If the callee has a way to give that result,
- * returns its block. If it returns a decision that never has that outcome, replaces `choice` by that. */
-static const struct graph_block *look_into_callee(const struct search *search, struct graph_choice *choice)
+/* The ways in which a function may give the result that a caller's test needs. */
+struct giver {
+    const struct graph_block *block; /* that returns it, and never ran */
+    struct graph_choice choice;      /* or a decision that is returned, and never has that outcome */
+};
+
+static struct giver find_giver(const struct graph *graph, const struct culprit *culprit)
+{
+    const struct graph_condition *condition = culprit->condition;
+    const struct graph_function *callee =
+        condition->callee && condition->has_constant ? graph_entered(graph, condition->callee) : NULL;
+    if (!callee)
+        return (struct giver){0};
+    bool is_last = true, outcome = culprit_accepts(culprit, 1),
+         needs_truth = outcome != culprit_accepts(culprit, 0);
+    for (uint32_t i = callee->end_block; i-- > callee->first_block;) {
+        const struct graph_block *block = &graph->blocks.items[i];
+        if (!block->returns)
+            continue;
+        if (!block->is_reached && (block->has_result ? culprit_accepts(culprit, block->result) : is_last))
+            return (struct giver){.block = block};
+        struct graph_choice choice = {block->result_test, outcome};
+        const struct label_row *label = graph_label_of(choice);
+        if (block->is_reached && needs_truth && choice.decision && (!label || label->covering_inputs == 0))
+            return (struct giver){.choice = choice};
+        is_last = false;
+    }
+    return (struct giver){0};
+}
+
+/* A caller that tests a result is rarely where the trouble is. Returns the block of a callee that would give
+ * the result. Else `choice` may be replaced by a labelled one that is further in. */
+static const struct graph_block *look_into_callees(const struct search *search, struct graph_choice *choice)
 {
     enum { DEEPEST = 8 };
-    for (int depth = 0; depth < DEEPEST; depth++) {
-        culprit_list culprits = find_culprits(search->scratch, *choice);
-        const struct culprit *culprit = culprits.items;
-        if (culprits.count == 0 || !culprit->condition->callee || !culprit->condition->has_constant)
-            break;
-        const struct graph_function *callee = graph_entered(search->graph, culprit->condition->callee);
-        struct graph_choice inner = {NULL, culprit_accepts(culprit, 1)};
-        bool is_last = true, needs_truth = inner.outcome != culprit_accepts(culprit, 0);
-        for (uint32_t i = callee ? callee->end_block : 0;
-             callee && i-- > callee->first_block && !inner.decision;) {
-            const struct graph_block *block = &search->graph->blocks.items[i];
-            if (!block->returns)
-                continue;
-            if (!block->is_reached && (block->has_result ? culprit_accepts(culprit, block->result) : is_last))
-                return block;
-            const struct label_row *label =
-                graph_label_of((struct graph_choice){block->result_test, inner.outcome});
-            if (block->is_reached && needs_truth && label && label->covering_inputs == 0)
-                inner.decision = block->result_test;
-            is_last = false;
-        }
-        if (!inner.decision)
-            break;
-        *choice = inner;
+    struct giver giver = {.choice = *choice};
+    for (int depth = 0; depth < DEEPEST && giver.choice.decision; depth++) {
+        *choice = graph_label_of(giver.choice) ? giver.choice : *choice;
+        culprit_list culprits = find_culprits(search->scratch, giver.choice);
+        giver = culprits.count > 0 ? find_giver(search->graph, culprits.items) : (struct giver){0};
     }
-    return NULL;
+    return giver.block;
 }
 
 /* Tests of one state for one value have one cause, wherever they are. */
@@ -116,7 +127,7 @@ static void add_blocked_way(struct search *search, struct graph_way way)
             add_edge(search, ROOT, node_of_block(way.to));
         return;
     }
-    const struct graph_block *giver = look_into_callee(search, &way.choice);
+    const struct graph_block *giver = look_into_callees(search, &way.choice);
     if (giver) {
         add_edge(search, node_of_block((uint32_t)(giver - search->graph->blocks.items)),
                  node_of_block(way.to));

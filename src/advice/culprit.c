@@ -2,18 +2,35 @@
 
 #include <string.h>
 
+/* Each is paired with its opposite. */
+static const char *const comparisons[] = {"==", "!=", "<=", ">", ">=", "<"};
+
+/* The index of the one that the text starts with, or their count. */
+static size_t find_comparison(const char *text)
+{
+    for (size_t i = 0; i < COUNT_OF(comparisons); i++)
+        if (text[0] == comparisons[i][0] && (text[1] == '=') == (comparisons[i][1] == '='))
+            return i;
+    return COUNT_OF(comparisons);
+}
+
 const char *culprit_words(struct arena *arena, const struct culprit *culprit)
 {
-    return string_format(arena, culprit->wanted ? "%s" : "!(%s)", culprit->condition->text);
+    const char *text = culprit->condition->text;
+    size_t at = culprit->condition->comparison_at < strlen(text) ? culprit->condition->comparison_at : 0;
+    at += strspn(text + at, " ");
+    size_t found = at > 0 ? find_comparison(text + at) : COUNT_OF(comparisons);
+    if (culprit->wanted || found == COUNT_OF(comparisons))
+        return string_format(arena, culprit->wanted ? "%s" : "!(%s)", text);
+    return string_format(arena, "%.*s%s%s", (int)at, text, comparisons[found ^ 1],
+                         text + at + strlen(comparisons[found]));
 }
 
 const char *culprit_comparison(const struct culprit *culprit)
 {
-    static const char *const pairs[] = {"==", "!=", "<", ">=", ">", "<="};
-    for (size_t i = 0; i < COUNT_OF(pairs) && culprit->condition->comparison; i++)
-        if (string_equals(pairs[i], culprit->condition->comparison))
-            return pairs[culprit->wanted ? i : i ^ 1];
-    return NULL;
+    size_t found = culprit->condition->comparison ? find_comparison(culprit->condition->comparison)
+                                                  : COUNT_OF(comparisons);
+    return found == COUNT_OF(comparisons) ? NULL : comparisons[culprit->wanted ? found : found ^ 1];
 }
 
 bool culprit_accepts(const struct culprit *culprit, int64_t value)

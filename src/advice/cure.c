@@ -1,5 +1,6 @@
 #include "advice/cure.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -113,8 +114,14 @@ static bool find_token(const struct inquiry *inquiry, struct cure *cure)
     if (strchr("iu", needed.kind) && inquiry->wants_equal && !inquiry->culprit->condition->mask &&
         (needed.is_fixed || inquiry->varies))
         add_number(inquiry->arena, cure, needed.value);
-    cure->words = string_format(inquiry->arena, "add the token %s to the dictionary, or a seed that has it",
-                                values_show(inquiry->arena, &needed, needed.value));
+    const char *shown = values_show(inquiry->arena, &needed, needed.value);
+    const struct text *last = cure->tokens.count > 0 ? &cure->tokens.items[cure->tokens.count - 1] : NULL;
+    bool is_word = last && needed.kind != 'b' && last->length > 2;
+    for (size_t i = 0; is_word && i < last->length; i++)
+        is_word = isalnum((unsigned char)last->bytes[i]);
+    cure->words = string_format(
+        inquiry->arena, "add the token %s to the dictionary, or a seed that has it",
+        is_word ? string_format(inquiry->arena, "%s (\"%s\")", shown, text_string(last)) : shown);
     return cure->tokens.count > 0;
 }
 
@@ -179,7 +186,9 @@ static struct cure cure_by_setter(const struct inquiry *inquiry, const struct gr
         return (struct cure){.kind = CURE_SEED,
                              .words = string_format(arena, "add a seed that gets to %s, which sets this",
                                                     place_of(inquiry, store))};
-    bool is_option = behind->cure.kind == CURE_OPTION;
+    bool is_option = behind->cure.kind == CURE_OPTION && behind->culprits.items[0].condition->is_parameter;
+    if (behind->cure.kind > CURE_SEED && !is_option)
+        return behind->cure;
     return (struct cure){
         .kind = is_option ? CURE_OPTION : CURE_SEED,
         .words =
@@ -248,26 +257,32 @@ static struct cure find_cure(struct inquiry inquiry)
     if (find_checksum(&inquiry, &cure) || find_setter(&inquiry, &cure) || find_token(&inquiry, &cure) ||
         find_plain_option(&inquiry, &cure))
         return cure;
+    const struct graph_condition *condition = inquiry.culprit->condition;
+    bool is_doubtful = is_steady(&inquiry) && inquiry.operands.count > 0 &&
+                       inquiry.operands.items[0].kind != 't' && !condition->state && !condition->callee;
     return (struct cure){.kind = CURE_SEED,
                          .words =
-                             string_format(inquiry.arena, "add a seed for which `%s` holds", inquiry.needs)};
+                             string_format(inquiry.arena, "add a seed for which `%s` holds%s", inquiry.needs,
+                                           is_doubtful ? ", if the input can change this at all" : "")};
 }
 
-/* The cure of a state may refer to that of a parameter, so those come first. */
+/* A seed is the least telling of cures, so another culprit's may be better. */
+static void cure_blocker(struct inquiry inquiry, struct blocker *blocker)
+{
+    blocker->cure = (struct cure){.kind = CURE_SEED, .words = "add a seed that takes the other way"};
+    inquiry.blocker = blocker;
+    for (size_t i = 0; i < blocker->culprits.count && blocker->cure.kind == CURE_SEED; i++) {
+        inquiry.culprit = &blocker->culprits.items[i];
+        struct cure cure = find_cure(inquiry);
+        if (i == 0 || cure.kind > CURE_SEED)
+            blocker->cure = cure;
+    }
+}
+
+/* One cure may refer to another, which the first round finds. */
 void cures_find(struct arena *arena, const struct graph *graph, const struct blockers *blockers)
 {
-    for (int pass = 0; pass < 2; pass++) {
-        LIST_EACH (each, blockers->list) {
-            struct blocker *blocker = *each;
-            if (blocker->culprits.count == 0)
-                blocker->cure =
-                    (struct cure){.kind = CURE_SEED, .words = "add a seed that takes the other way"};
-            else if ((blocker->culprits.items[0].condition->state != NULL) == pass)
-                blocker->cure = find_cure((struct inquiry){.arena = arena,
-                                                           .graph = graph,
-                                                           .blockers = blockers,
-                                                           .blocker = blocker,
-                                                           .culprit = blocker->culprits.items});
-        }
-    }
+    for (int round = 0; round < 2; round++)
+        LIST_EACH (blocker, blockers->list)
+            cure_blocker((struct inquiry){.arena = arena, .graph = graph, .blockers = blockers}, *blocker);
 }

@@ -60,6 +60,7 @@ static struct graph_condition read_condition(struct reader *reader, const json_t
                                         .has_constant = json_is_integer(json_object_get(object, "constant")),
                                         .constant = json_integer_value(json_object_get(object, "constant")),
                                         .mask = json_integer_value(json_object_get(object, "mask"))};
+    condition.comparison_at = (size_t)json_integer_value(json_object_get(object, "operator_at"));
     read_labels(reader, object, condition.labels);
     return condition;
 }

@@ -25,6 +25,7 @@ struct graph_condition {
     const struct graph_symbol *callee;
     bool is_negated, is_parameter, has_constant;
     int64_t constant, mask; /* the mask is 0 if there is none */
+    size_t comparison_at;   /* in the text, or 0 */
 };
 
 struct graph_decision {

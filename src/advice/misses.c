@@ -5,6 +5,7 @@
 #include "advice/values.h"
 #include "base/map.h"
 #include "criteria/criteria.h"
+#include "criteria/harm.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -15,6 +16,7 @@ enum {
     POINTS_OF_READ = 1,
     POINTS_OF_FAULT = 2,
     POINTS_OF_CONDITION = 3,
+    POINTS_OF_FITTED = 4, /* the object's size follows the input */
     POINTS_OF_UNDERRUN = 4,
     POINTS_OF_OTHER = 6,
     POINTS_OF_HARNESS = 6,
@@ -42,6 +44,13 @@ bool miss_is_exact_fit(const struct label_row *label)
     return label->closest && closest_is_of_access(label->closest->operands) && label->closest->distance == 1;
 }
 
+/* Any value is near a bound that is close to zero. */
+static double points_of_smallness(int64_t size)
+{
+    enum { LEAST_TELLING = 32 };
+    return fmax(0, log2(LEAST_TELLING / (fabs((double)size) + 1)));
+}
+
 static const char *object_key(const struct ranking *ranking, const struct label_row *label)
 {
     const struct site_row *site = label->site;
@@ -51,14 +60,15 @@ static const char *object_key(const struct ranking *ranking, const struct label_
 }
 
 /* The neighbours of an exact fit, as in an unrolled loop, are by design too. So is a distance that a third of
- * the inputs share, and one that stays while the object's size changes. */
+ * the inputs share. An object that is made to fit the input is used nearly to its end by design. */
 static double points_of_access(const struct ranking *ranking, const struct label_row *label)
 {
     const struct closest_row *closest = label->closest;
     bool is_usual = closest->ties > 2 && 3 * closest->ties > label->site->reaching_inputs;
     if (isupper((unsigned char)closest->operands[0]) || miss_is_exact_fit(label))
         return POINTS_OF_DESIGN;
-    return (closest->operands[0] == 'r' ? POINTS_OF_READ : 0) +
+    return (closest->operands[0] == 'r' ? POINTS_OF_READ : 0) + points_of_smallness(closest->values[2]) +
+           (closest->ranges[1][0] != closest->ranges[1][1] ? POINTS_OF_FITTED : 0) +
            (string_equals(label->variant, "past the end") ? 0 : POINTS_OF_UNDERRUN) +
            (is_usual || map_has(&ranking->exact_fits, object_key(ranking, label)) ? POINTS_OF_BOUND : 0);
 }
@@ -73,7 +83,9 @@ static double points_of_numbers(const struct ranking *ranking, const struct labe
     bool is_condition = criterion == CRITERION_dc || criterion == CRITERION_cc ||
                         criterion == CRITERION_mcc || criterion == CRITERION_cases;
     bool is_at_edge = operands.count > 0;
+    double smallness = operands.count > 0 ? INFINITY : 0;
     LIST_EACH (operand, operands) {
+        smallness = fmin(smallness, operand->kind == 'b' ? 0 : points_of_smallness(operand->value));
         if (operand->kind == 't')
             return POINTS_OF_DESIGN;
         is_at_edge &= operand->kind != 'b' &&
@@ -81,11 +93,11 @@ static double points_of_numbers(const struct ranking *ranking, const struct labe
                            ? !strstr(label->predicate, "==")
                            : operand->value == operand->least || operand->value == operand->greatest);
     }
-    return (criterion == CRITERION_user    ? 0
-            : criterion == CRITERION_fault ? POINTS_OF_FAULT
-            : is_condition                 ? POINTS_OF_CONDITION
-                                           : POINTS_OF_OTHER) +
-           (is_at_edge && closest->distance == 1 ? POINTS_OF_BOUND : 0);
+    return (criterion == CRITERION_user                              ? 0
+            : harm_of(label->criterion, label->variant) != HARM_NONE ? POINTS_OF_FAULT
+            : is_condition                                           ? POINTS_OF_CONDITION
+                                                                     : POINTS_OF_OTHER) +
+           smallness + (is_at_edge && closest->distance == 1 ? POINTS_OF_BOUND : 0);
 }
 
 static double score_of(const struct ranking *ranking, const struct label_row *label)

@@ -152,9 +152,10 @@ static const char *words_for(struct arena *arena, const struct closest_row *clos
     operand_list operands = values_operands(arena, closest);
     if (operands.count == 2 && operands.items[0].kind == 'p' && operands.items[1].kind == 'p') {
         int64_t gap = (int64_t)((uint64_t)operands.items[0].value - (uint64_t)operands.items[1].value);
-        return string_format(arena, "%s was %" PRIu64 " bytes %s %s%s", operands.items[0].text,
-                             gap < 0 ? -(uint64_t)gap : (uint64_t)gap, gap < 0 ? "before" : "after",
-                             operands.items[1].text, shows_range ? " at the closest" : "");
+        return string_format(arena, "%s was %" PRIu64 " byte%s %s %s%s", operands.items[0].text,
+                             gap < 0 ? -(uint64_t)gap : (uint64_t)gap, gap == 1 || gap == -1 ? "" : "s",
+                             gap < 0 ? "before" : "after", operands.items[1].text,
+                             shows_range ? " at the closest" : "");
     }
     LIST_EACH (operand, operands)
         if (!operand->is_fixed)

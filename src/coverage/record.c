@@ -137,18 +137,18 @@ static bool add_units(struct record *record, int64_t input, struct error *error)
     return is_read;
 }
 
-/* The runtime itself marks a label that has been true, and then no longer notes it. */
+/* Most labels are of accesses that have the same room in every run. Their distance stays in the record, so
+ * that only a closer run costs anything. */
 static void take_closest(struct arena *arena, const struct layout *layout, unsigned char *bytes,
                          uint32_t label, struct trace *trace)
 {
-    struct __finecov_closest *closest =
-        (struct __finecov_closest *)(bytes + record_closest_at(layout->rows.count + layout->counters.count)) +
-        label;
-    if (closest->distance == 0 || closest->distance == UINT64_MAX)
-        return;
-    LIST_PUSH(arena, trace->approaches,
-              (struct approach){layout->rows.items[label], layout->operands.items[label], *closest});
-    closest->distance = 0;
+    size_t start = record_closest_at(layout->rows.count + layout->counters.count);
+    struct __finecov_closest *closest = (struct __finecov_closest *)(bytes + start) + label;
+    const char *operands = layout->operands.items[label];
+    if (closest->distance != 0)
+        LIST_PUSH(arena, trace->approaches, (struct approach){layout->rows.items[label], operands, *closest});
+    if (operands[0] != 'R' && operands[0] != 'W')
+        closest->distance = 0;
 }
 
 static void take_counters(struct arena *arena, const struct layout *layout, unsigned char *flags,
@@ -173,11 +173,11 @@ static void take_unit(struct arena *arena, const struct unit_record *unit, struc
         for (uint32_t label = first; label < layout->site_ends.items[site]; label++) {
             if (label == first || layout->sites.items[label] != layout->sites.items[label - 1])
                 LIST_PUSH(arena, trace->sites, (struct site_runs){layout->sites.items[label], runs[site]});
-            if (hits[label])
+            if (hits[label] & __FINECOV_WAS_TRUE)
                 LIST_PUSH(arena, trace->labels, layout->rows.items[label]);
-            else if (layout->operands.count > 0)
+            if ((hits[label] & __FINECOV_IS_CLOSER) && layout->operands.count > 0)
                 take_closest(arena, layout, hits, label, trace);
-            hits[label] = 0;
+            hits[label] &= __FINECOV_IS_SETTLED;
         }
         runs[site] = 0;
     }

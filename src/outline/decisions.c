@@ -4,6 +4,7 @@
 #include "label/describe.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static const char *text_of(const struct outliner *outliner, const struct node *node)
 {
@@ -113,6 +114,9 @@ static void add_comparison(const struct outliner *outliner, const struct node *n
     json_object_set_new(
         condition, "operator",
         json_string(operation_spelling(is_mirrored ? mirrored[node->operation] : node->operation)));
+    const char *left = describe_span(outliner->scratch, outliner->input->source, node->children[0]->span);
+    if (!type_is_floating(node->children[0]->converted))
+        json_object_set_new(condition, "operator_at", json_integer((json_int_t)strlen(left)));
     if (is_number(other))
         json_object_set_new(condition, "constant", number_of(other));
     else
@@ -212,11 +216,11 @@ int outliner_add_case(struct outliner *outliner, const struct node *test, const 
 
 void outliner_add_result(struct outliner *outliner, const struct node *value, json_t *block)
 {
-    value = without_casts(value);
-    if (is_number(value))
-        json_object_set_new(block, "result", number_of(value));
-    else if (decision_starts_at(value))
-        json_object_set_new(block, "result_test", json_integer(outliner_add_test(outliner, value)));
+    const struct node *origin = origin_of(outliner, value);
+    if (is_number(without_casts(value)))
+        json_object_set_new(block, "result", number_of(without_casts(value)));
+    else if (decision_starts_at(origin) || origin->kind == NODE_CALL)
+        json_object_set_new(block, "result_test", json_integer(outliner_add_test(outliner, origin)));
 }
 
 void outliner_add_store(struct outliner *outliner, const struct node *store, json_t *block)

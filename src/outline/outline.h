@@ -19,7 +19,7 @@
  *     next        the blocks that follow: a number, or [number, decision, the outcome that leads there]
  *     returns     true if it ends the function
  *     result      the constant that it returns
- *     result_test the decision that it returns
+ *     result_test the decision that it returns; a call counts as one
  *     uncounted   true if it has no counter
  *
  * A state is a member, as "structure.member", or the symbol of a global variable. Each case of a switch is a
@@ -28,6 +28,7 @@
  *
  *     negated     true if the decision wants it false in order to be true
  *     operator    of its comparison; "!=" if it is a value that is tested
+ *     operator_at where in the text that is, counting bytes from 0
  *     constant    with which the other side, its subject, is compared. Numbers are signed 64-bit ones
  *     mask        the bits that are picked from the subject
  *     state       that the subject reads

@@ -27,7 +27,7 @@ void advice_print_blockers(struct arena *arena, const struct advice *advice, siz
     for (size_t i = 0; i < advice->blockers.list.count && i < most; i++) {
         const struct blocker *blocker = advice->blockers.list.items[i];
         const struct graph_decision *decision = blocker->choices.items[0].decision;
-        print_line(stdout, string_format(arena, "  %s:%" PRId64 ": in %s, before %s", decision->place.file,
+        print_line(stdout, string_format(arena, "  %s:%" PRId64 ": in %s, guards %s", decision->place.file,
                                          decision->place.line, decision->function->row->name,
                                          words_for_size(arena, blocker->lines, blocker->functions.count)));
         const char *quote = source_lines_quote(&sources, decision->place);

@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/map.h"
+#include "criteria/harm.h"
 #include "label/access.h"
 #include "rewrite/comparison.h"
 #include "rewrite/operands.h"
@@ -67,24 +68,13 @@ static bool repeats_another(const struct site *site, const struct label *label)
 
 static enum __finecov_role role_of(const struct site *site, const struct label *label)
 {
-    static const struct {
-        const char *variant;
-        enum __finecov_role role;
-    } faults[] = {
-        {"zero divisor", __FINECOV_FAULT},         {"negative shift", __FINECOV_FAULT},
-        {"long shift", __FINECOV_FAULT},           {"negative length", __FINECOV_FAULT},
-        {"past the end", __FINECOV_FAULT},         {"before the start", __FINECOV_FAULT},
-        {"overflow", __FINECOV_OVERFLOW},          {"underflow", __FINECOV_OVERFLOW},
-        {"wraps up", __FINECOV_OVERFLOW},          {"wraps down", __FINECOV_OVERFLOW},
-        {"shifts a negative", __FINECOV_OVERFLOW}, {"huge length", __FINECOV_OVERFLOW},
-    };
+    enum harm harm = harm_of(label->criterion, label->variant);
     if (label->predicate->kind == PREDICATE_MEMORY)
         return __FINECOV_PAST_THE_END + label->predicate->index;
     if (label->is_infeasible)
         return __FINECOV_IGNORED;
-    for (size_t i = 0; i < COUNT_OF(faults) && string_equals(label->criterion, "fault"); i++)
-        if (string_equals(label->variant, faults[i].variant))
-            return faults[i].role;
+    if (harm != HARM_NONE)
+        return harm == HARM_OVERFLOW ? __FINECOV_OVERFLOW : __FINECOV_FAULT;
     if (repeats_another(site, label))
         return __FINECOV_IGNORED;
     bool is_branch = site->decision || site->capture == CAPTURE_ARGUMENT || is_case(label);
