@@ -11,6 +11,9 @@
 
 enum { ROOT };
 
+/* Of blockers that are moved behind one another. */
+enum { LONGEST_CHAIN = 12 };
+
 struct entrance {
     struct graph_choice choice;
     uint32_t blocker, to; /* nodes */
@@ -209,6 +212,73 @@ static struct dominators count_dominated(struct search *search)
     return dominators;
 }
 
+/* For each node, the blocker that dominates it and has no other above it; or ROOT. */
+static uint32_t *find_tops(const struct search *search, struct dominators dominators)
+{
+    uint32_t *tops = ARENA_ARRAY(search->scratch, uint32_t, search->successors.count);
+    uint32_t first_blocker = node_of_return(search, search->graph->functions + search->graph->function_count);
+    for (size_t i = dominators.order.count; i-- > 0;) {
+        uint32_t node = dominators.order.items[i], above = tops[dominators.parents[node]];
+        tops[node] = above == ROOT && node >= first_blocker ? node : above;
+    }
+    return tops;
+}
+
+/* The one other blocker behind which the state gets the value that this one waits for, or ROOT. Zero needs no
+ * store. */
+static uint32_t find_cause(const struct search *search, const struct entrance *entrance,
+                           struct dominators dominators, const uint32_t *tops)
+{
+    culprit_list culprits = find_culprits(search->scratch, entrance->choice);
+    const struct culprit *culprit = culprits.items;
+    if (culprits.count != 1 || !culprit->condition->state || !culprit->condition->has_constant ||
+        culprit_accepts(culprit, 0))
+        return ROOT;
+    store_list setters = culprit_setters(search->scratch, search->graph, culprit);
+    uint32_t cause = ROOT;
+    LIST_EACH (store, setters) {
+        uint32_t node = node_of_block(store->block);
+        if (search->graph->blocks.items[store->block].is_reached)
+            return ROOT;
+        if (dominators.parents[node] == DOMINATOR_NONE || tops[node] == entrance->blocker)
+            continue;
+        if (tops[node] == ROOT || (cause != ROOT && cause != tops[node]))
+            return ROOT;
+        cause = tops[node];
+    }
+    return cause;
+}
+
+/* In a state machine, a case is taken only after other code has chosen it. So a blocker that waits for a
+ * state is moved behind the blocker that keeps the state from being set. Returns whether any was. */
+static bool move_behind_causes(struct search *search, struct dominators dominators)
+{
+    uint32_t *tops = find_tops(search, dominators),
+             *causes = ARENA_ARRAY(search->scratch, uint32_t, search->successors.count);
+    bool *is_judged = ARENA_ARRAY(search->scratch, bool, search->successors.count), has_moved = false;
+    LIST_EACH (entrance, search->entrances) {
+        uint32_t blocker = entrance->blocker;
+        if (tops[blocker] != blocker || is_judged[blocker])
+            continue;
+        is_judged[blocker] = true;
+        uint32_t cause = find_cause(search, entrance, dominators, tops), top = cause;
+        while (causes[top] != ROOT)
+            top = causes[top];
+        if (cause == ROOT || top == blocker)
+            continue;
+        causes[blocker] = cause;
+        add_edge(search, cause, blocker);
+        has_moved = true;
+    }
+    node_list *from_root = &search->successors.items[ROOT];
+    size_t count = 0;
+    LIST_EACH (node, *from_root)
+        if (causes[*node] == ROOT)
+            from_root->items[count++] = *node;
+    from_root->count = count;
+    return has_moved;
+}
+
 static int compare_sizes(size_t one, size_t other)
 {
     return (one < other) - (one > other);
@@ -226,7 +296,8 @@ static int compare_entrances(const void *left, const void *right, void *sizes)
 }
 
 /* Returns the blocker of each node that is one. */
-static struct blocker **list_blockers(struct search *search, struct blockers *blockers)
+static struct blocker **list_blockers(struct search *search, struct dominators dominators,
+                                      struct blockers *blockers)
 {
     struct blocker **of_node = ARENA_ARRAY(search->scratch, struct blocker *, search->successors.count);
     LIST_EACH (entrance, search->entrances)
@@ -236,7 +307,7 @@ static struct blocker **list_blockers(struct search *search, struct blockers *bl
                 search->lines);
     LIST_EACH (entrance, search->entrances) {
         struct blocker **blocker = &of_node[entrance->blocker];
-        if (search->lines[entrance->blocker] == 0)
+        if (search->lines[entrance->blocker] == 0 || dominators.parents[entrance->blocker] != ROOT)
             continue;
         if (!*blocker) {
             *blocker = ARENA_NEW(search->arena, struct blocker);
@@ -262,7 +333,7 @@ static int compare_lengths(const void *left, const void *right)
 static void assign_blocks(struct search *search, struct dominators dominators, struct blockers *blockers)
 {
     const struct graph *graph = search->graph;
-    struct blocker **of_node = list_blockers(search, blockers);
+    struct blocker **of_node = list_blockers(search, dominators, blockers);
     for (size_t i = dominators.order.count; i-- > 0;) {
         uint32_t node = dominators.order.items[i];
         of_node[node] = of_node[node] ? of_node[node] : of_node[dominators.parents[node]];
@@ -368,7 +439,10 @@ struct blockers blockers_find(struct arena *arena, const struct graph *graph)
         LIST_PUSH(scratch, search.successors, (node_list){0});
     LIST_EACH (block, graph->blocks)
         add_block(&search, block);
-    assign_blocks(&search, count_dominated(&search), &blockers);
+    struct dominators dominators = count_dominated(&search);
+    for (int round = 0; round < LONGEST_CHAIN && move_behind_causes(&search, dominators); round++)
+        dominators = count_dominated(&search);
+    assign_blocks(&search, dominators, &blockers);
     list_unreachables(&search, &blockers);
     arena_free(scratch);
     return blockers;

@@ -58,6 +58,9 @@ const char *culprit_words(struct arena *arena, const struct culprit *culprit);
 /* The comparison that it needs, such as ">=", or NULL. */
 const char *culprit_comparison(const struct culprit *culprit);
 
+/* The stores that could give its state the value that it needs. It must have a state and a constant. */
+store_list culprit_setters(struct arena *arena, const struct graph *graph, const struct culprit *culprit);
+
 /* Whether this value of the condition's subject gives it what it needs. It must have a constant. */
 bool culprit_accepts(const struct culprit *culprit, int64_t value);
 

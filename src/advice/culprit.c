@@ -42,3 +42,17 @@ bool culprit_accepts(const struct culprit *culprit, int64_t value)
         return comparison && value != condition->constant;
     return strchr(comparison, value < condition->constant ? '<' : value > condition->constant ? '>' : '=');
 }
+
+store_list culprit_setters(struct arena *arena, const struct graph *graph, const struct culprit *culprit)
+{
+    const char *state = culprit->condition->state;
+    const store_list *stores = map_find(&graph->stores, state, strlen(state));
+    store_list setters = {0};
+    for (size_t i = 0; stores && i < stores->count; i++) {
+        const struct graph_store *store = &stores->items[i];
+        if ((!store->is_known || culprit_accepts(culprit, store->value)) &&
+            !(store->adds_bits && culprit_accepts(culprit, 0)))
+            LIST_PUSH(arena, setters, *store);
+    }
+    return setters;
+}

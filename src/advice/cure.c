@@ -153,16 +153,10 @@ struct setters {
 
 static struct setters find_setters(const struct inquiry *inquiry)
 {
-    const char *state = inquiry->culprit->condition->state;
-    const store_list *stores = map_find(&inquiry->graph->stores, state, strlen(state));
+    store_list stores = culprit_setters(inquiry->arena, inquiry->graph, inquiry->culprit);
     struct setters setters = {0};
     int best = 0;
-    for (size_t i = 0; stores && i < stores->count; i++) {
-        const struct graph_store *store = &stores->items[i];
-        if (store->is_known ? !culprit_accepts(inquiry->culprit, store->value) ||
-                                  (store->adds_bits && culprit_accepts(inquiry->culprit, 0))
-                            : store->adds_bits && culprit_accepts(inquiry->culprit, 0))
-            continue;
+    LIST_EACH (store, stores) {
         bool has_run = inquiry->graph->blocks.items[store->block].is_reached;
         setters.has_run |= has_run;
         setters.has_surely_run |= has_run && store->is_known;

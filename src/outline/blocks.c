@@ -158,7 +158,7 @@ static void add_operations(struct walk *walk, const struct node *node, int block
         add_operations(walk, child, its_block);
     }
     outliner_add_names(outliner, (struct span){first, node->span.end}, block_at(walk, block));
-    if (node->kind == NODE_ASSIGNMENT || node->kind == NODE_DECLARATOR)
+    if (node_is_store(node) || node->kind == NODE_DECLARATOR)
         outliner_add_store(outliner, node, block_at(walk, block));
 }
 

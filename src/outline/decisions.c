@@ -223,21 +223,35 @@ void outliner_add_result(struct outliner *outliner, const struct node *value, js
         json_object_set_new(block, "result_test", json_integer(outliner_add_test(outliner, origin)));
 }
 
-void outliner_add_store(struct outliner *outliner, const struct node *store, json_t *block)
+/* A choice between two values counts as two stores. */
+static void add_value(const struct outliner *outliner, const struct node *store, const char *state,
+                      const struct node *value, json_t *block)
 {
-    bool is_declarator = store->kind == NODE_DECLARATOR;
-    const struct node *target = is_declarator ? store : node_core(store->children[0]),
-                      *value = is_declarator ? node_part(store, ROLE_VALUE) : store->children[1];
-    if ((is_declarator || target->kind == NODE_VARIABLE) && target->variable && target->variable->is_local)
-        outliner->last_values[target->variable->index] = store->operation == OP_NONE ? value : NULL;
-    const char *state = state_of(outliner, target);
-    /* Clearing bits switches nothing on. */
-    if (!state || store->operation == OP_BIT_AND)
+    const struct node *choice = node_core(value);
+    if (choice->kind == NODE_CHOICE && choice->child_count == 3) {
+        add_value(outliner, store, state, choice->children[1], block);
+        add_value(outliner, store, state, choice->children[2], block);
         return;
+    }
     bool is_known = is_number(value) && (store->operation == OP_NONE || store->operation == OP_BIT_OR);
     outliner_append(block, "sets",
                     json_pack("[oIso*]", json_of_text(state),
                               (json_int_t)outliner->input->source->tokens.items[store->span.first].line,
                               store->operation == OP_BIT_OR ? "|=" : "=",
                               is_known ? number_of(value) : NULL));
+}
+
+void outliner_add_store(struct outliner *outliner, const struct node *store, json_t *block)
+{
+    bool is_declarator = store->kind == NODE_DECLARATOR;
+    const struct node *target = is_declarator ? store : node_core(store->children[0]),
+                      *value = is_declarator                   ? node_part(store, ROLE_VALUE)
+                               : store->kind == NODE_INCREMENT ? store
+                                                               : store->children[1];
+    if ((is_declarator || target->kind == NODE_VARIABLE) && target->variable && target->variable->is_local)
+        outliner->last_values[target->variable->index] = store->operation == OP_NONE ? value : NULL;
+    const char *state = state_of(outliner, target);
+    /* Clearing bits switches nothing on. */
+    if (state && store->operation != OP_BIT_AND)
+        add_value(outliner, store, state, value, block);
 }

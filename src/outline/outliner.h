@@ -53,7 +53,7 @@ int outliner_add_case(struct outliner *outliner, const struct node *test, const 
 /* Notes what the block returns. */
 void outliner_add_result(struct outliner *outliner, const struct node *value, json_t *block);
 
-/* Notes an assignment or a declarator, which is in the block. */
+/* Notes an assignment, a ++, a -- or a declarator, which is in the block. */
 void outliner_add_store(struct outliner *outliner, const struct node *store, json_t *block);
 
 #endif
