@@ -20,6 +20,14 @@ kept() {
     labels_of "$1" program.c -- -O2 | xargs
 }
 
+test_criteria_that_are_not_set_come_from_the_coverage_file() {
+    measure_two_numbers
+    env -u FINECOV_CRITERIA FINECOV_LOG="$PWD/log" finecov-cc -O2 -c program.c
+    FINECOV_CRITERIA=ror FINECOV_LOG=$PWD/log finecov-cc -O2 -c program.c
+    same '[["mcc"],["mcc"],4] [null,["ror"],0]' \
+        "$(jq -c '[.criteria_from_frontier, (.criteria | keys), .known]' log | paste -sd' ')"
+}
+
 test_uncovered_and_rare_labels_stay_and_the_fuzzer_sees_them() {
     measure_two_numbers
     same "TT 0 200,TF 1 200,FT 100 200,FF 99 200" \

@@ -33,6 +33,17 @@ test_summary_by_criterion_file_and_function() {
     same "FF" "$(covered_by .variant "0 0" ./program)"
     same "./program: 1 input, of which 0 crashed and 0 timed out
 
+blockers, which keep the inputs out of the most code first:
+  two_numbers.c:15: in main, guards 1 line
+    code:  if (a > 0 || b > 0)
+    needs: a > 0 || b > 0
+    cure:  add a seed that takes the other way
+
+reached most, and never true:
+  two_numbers.c:15: in main, never true: a > 0 && b > 0
+
+reached: 7 of 8 lines (87.5%), and 2 of 2 functions (100.0%)
+
 criterion  labels  covered  uncovered  unreached  infeasible  coverage
 mcc             4        1          3          0           0     25.0%
 aor             3        0          0          3           0      0.0%
@@ -42,7 +53,9 @@ file           labels  covered  uncovered  unreached  infeasible  coverage
 two_numbers.c       7        1          3          3           0     14.2%
 
 function  labels  covered  uncovered  unreached  infeasible  coverage  place
-main           7        1          3          3           0     14.2%  two_numbers.c:15" "$(finecov report one.db)"
+main           7        1          3          3           0     14.2%  two_numbers.c:15
+
+Distances and values need a new measurement: build with FINECOV_MODE=search, and run \`finecov cover\` on that." "$(finecov report one.db)"
     finecov report --list one.db >list
     contains "uncovered  mcc [TF] a > 0 && !(b > 0)" list
     same '1 ["main","two_numbers.c",15,"mcc","a > 0 && b > 0","uncovered"]' \
@@ -60,10 +73,12 @@ test_genhtml_accepts_the_tracefile() {
     finecov report --lcov c.db >c.info
     genhtml --branch-coverage -o pages c.info >out 2>errors
     same "" "$(<errors)"
-    contains "(2 of 4 lines)" out
+    contains "(5 of 7 lines)" out
     contains "(2 of 4 functions)" out
-    same "$(finecov report --json c.db | jq -r '[.criteria[]] | "(\(map(.covered) | add) of \(map(.labels - .infeasible) | add) branches)"')" \
-        "$(grep -o '([0-9]* of [0-9]* branches)' out)"
+    # lcov 2 refuses a line that ran and has no branch that was taken.
+    same "" "$(awk -F'[:,]' '/^BRDA/ { taken[$2] += $5 } /^DA/ && $3 > 0 && $2 in taken && !taken[$2]; /^end/ { delete taken }' c.info)"
+    same "$(finecov report --json c.db | jq '[.criteria[] | .labels - .infeasible - .covered] | add')" \
+        "$(grep -acE '^BRDA:.*,[0-]$' c.info)" "branches that were not taken"
     contains "SF:$PWD/$ODD.c" c.info
     echo 'int main(int n) { return n > 1; }' >$'two\nDA:1,1\n.c'
     finecov-cc -w two*.c a.c -o program
@@ -96,8 +111,8 @@ two_numbers.c:15: covered    cc  [false] !(b > 0)" "$(finecov diff a.db b.db | s
 try_pages() {
     start_browser
     visit pages/index.html
-    same "Reached most, and never true" "$(shown h2 | head -n 1)"
-    same '3|n == 50|n < 50|ror|<b>"café" & co.c:6' "$(shown '#misses tbody tr' | head -n 1)"
+    same "Blockers,Near misses,Coverage" "$(shown h2 | head -n 3 | paste -sd,)"
+    same '3|n == 50|n < 50|<b>"café" & co.c:6|ror' "$(shown '#misses tbody tr' | head -n 1)"
     same "start" "$(shown 'svg > text')"
     click '#miss-filters [value=mcc]'
     same '*s == "é</script><img src=x onerror=document.title=1>"[0]' "$(shown '#misses tbody td:nth-child(2)')"
@@ -146,8 +161,8 @@ test_large_and_changed_sources_and_other_folders() {
     contains "The source is not shown" pages/source-1.html
     contains "n == 5" pages/source-1.html
     same "$(seq 2100)" "$(cat pages/source-[23].html | grep -o 'id="L[0-9]*' | cut -c6-)" "lines over both pages"
-    contains 'href="source-3.html#L2099">f699' pages/functions.html
-    same "701 20" "$(finecov report --functions c.db | grep -c '\.c:') $(finecov report c.db | grep -c '\.c:')"
+    contains 'href="source-3.html#L2098">f699' pages/functions.html
+    same "701 20" "$(finecov report --functions c.db | grep -c '%.*\.c:') $(finecov report c.db | grep -c '%.*\.c:')"
     finecov-cc -w changed.c -o program
     finecov cover -o c.db -- ./program >/dev/null
     finecov report --html pages c.db >/dev/null

@@ -19,7 +19,7 @@ stops() {
 has_distances() {
     export FINECOV_CC=$1 FINECOV_CRITERIA=all FINECOV_PRUNE=0
     finecov-cc -w -O2 -I"$TESTS/../include" -c "$FIXTURES/distances.c"
-    gcc -w -D_GNU_SOURCE -I"$RUNTIME" distances.o "$FIXTURES/print_distances.c" "$RUNTIME"/{units,access,compare,heap,malloc,place}.c -o program
+    gcc -w -D_GNU_SOURCE -I"$RUNTIME" distances.o "$FIXTURES/print_distances.c" "$RUNTIME"/{units,access,closest,compare,heap,malloc,place}.c -o program
     FINECOV_SEARCH=1 ./program >distances
     labels_of '.id, .line, .criterion, .variant' "$FIXTURES/distances.c" -- -w -I"$TESTS/../include" >labels
     grep -n '; *\/\*\|{ *\/\*' "$FIXTURES/distances.c" | sed 's|:.*/\* | |; s| \*/||' >expected

@@ -177,7 +177,7 @@ static void add_block(struct search *search, const struct graph_block *block)
         add_edges_to(search, from, block->mentions);
 }
 
-/* A line counts once in its function, since a macro may put many blocks on one. */
+/* A line counts once in its function, since a macro may put many blocks on one. The line of its name counts too. */
 static void count_own(struct search *search)
 {
     const struct graph *graph = search->graph;
@@ -185,7 +185,10 @@ static void count_own(struct search *search)
     search->function_counts = ARENA_ARRAY(search->scratch, size_t, search->successors.count);
     for (const struct graph_function *function = graph->functions;
          function < graph->functions + graph->function_count; function++) {
-        int64_t last_line = 0;
+        bool is_unentered = function->row->counter_count > 0 && !graph_is_entered(graph, function);
+        int64_t last_line = is_unentered ? function->row->line : 0;
+        search->lines[node_of_block(function->first_block)] = is_unentered;
+        search->function_counts[node_of_block(function->first_block)] = is_unentered;
         for (uint32_t i = function->first_block; i < function->end_block; i++) {
             const struct graph_block *block = &graph->blocks.items[i];
             for (size_t j = 0; j < block->lines.count && !block->is_reached; j++) {
@@ -193,8 +196,6 @@ static void count_own(struct search *search)
                 last_line = block->lines.items[j].line;
             }
         }
-        search->function_counts[node_of_block(function->first_block)] =
-            function->row->counter_count > 0 && !graph_is_entered(graph, function);
     }
 }
 

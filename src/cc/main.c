@@ -46,23 +46,24 @@ static bool is_asked_by_ccache(struct arena *arena, const struct compiler *compi
                "ccache");
 }
 
-static bool has_work(struct arena *arena, const struct compiler *compiler)
+/* C++ gets no labels, but the log and the record say so. */
+static bool has_work(struct arena *arena, const struct compiler *compiler, enum mode mode)
 {
     struct call call = call_parse(arena, compiler->arguments, compiler->is_cxx_driver);
-    bool logs_cxx = settings_variable("FINECOV_LOG") && call_has_input(&call, INPUT_CXX);
+    bool notes_cxx = (settings_variable("FINECOV_LOG") || mode_has_record(mode)) && call_has_input(&call, INPUT_CXX);
     return call.makes_code &&
-           (call_has_input(&call, INPUT_C) || call_has_input(&call, INPUT_PREPROCESSED) || logs_cxx);
+           (call_has_input(&call, INPUT_C) || call_has_input(&call, INPUT_PREPROCESSED) || notes_cxx);
 }
 
 /* The folder holds our files until the compiler has ended. */
-static bool run_in(struct arena *arena, struct compiler *compiler, const struct search_link *link,
+static bool run_in(struct arena *arena, struct compiler *compiler, const struct search_link *link, bool wraps,
                    const char *folder, int *status, struct error *error)
 {
     if (!search_link_add(arena, link, folder, compiler, error))
         return false;
     struct settings settings;
     struct stages stages;
-    if (has_work(arena, compiler))
+    if (wraps)
         return settings_read(arena, NULL, &settings, error) &&
                stages_start(arena, compiler, folder, &stages, error) &&
                wrap_call(&stages, &settings, status, error);
@@ -94,14 +95,15 @@ static bool run(struct arena *arena, string_list words, int *status, struct erro
     struct search_link link = {0};
     if (mode == MODE_SEARCH && !search_link_plan(arena, &compiler, &link, error))
         return false;
-    if (mode == MODE_OFF || !(link.has_core || has_work(arena, &compiler)))
+    bool wraps = mode != MODE_OFF && has_work(arena, &compiler, mode);
+    if (!wraps && !link.has_core)
         return become_compiler(arena, &compiler, error);
 
     interrupt_catch();
     const char *folder = folder_temporary(arena, error);
     if (!folder)
         return false;
-    bool is_done = run_in(arena, &compiler, &link, folder, status, error);
+    bool is_done = run_in(arena, &compiler, &link, wraps, folder, status, error);
     folder_remove(folder);
     interrupt_deliver();
     return is_done;

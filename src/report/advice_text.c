@@ -63,7 +63,7 @@ void advice_print_misses(struct arena *arena, const struct advice *advice, size_
         puts(advice->misses.items[0]->closest ? "\nnear misses:" : "\nreached most, and never true:");
     for (size_t i = 0; i < advice->misses.count && i < most; i++) {
         const struct label_row *label = advice->misses.items[i];
-        print_line(stdout, string_format(arena, "  %s:%" PRId64 ": in %s, never %s", label->site->file,
+        print_line(stdout, string_format(arena, "  %s:%" PRId64 ": in %s, never true: %s", label->site->file,
                                          label->site->line, label->site->function, label->predicate));
         if (!label->closest)
             continue;
