@@ -85,6 +85,30 @@ END
     same "7 4" "$(report '.blockers[] | "\(.line) \(.lines)"')"
 }
 
+test_cures_are_not_misled_by_names_and_miss_no_alternative() {
+    cat >small.c <<'END'
+static volatile int sink;
+static void first(void) { sink++; }
+static void second(void) { sink++; }
+static void (*const table[])(void) = {first, second};
+static void consume(const unsigned char *data, unsigned long size) {
+    if (size == data[1])
+        sink++;
+}
+int LLVMFuzzerTestOneInput(const unsigned char *data, unsigned long size) {
+    table[data[0] & 1]();
+    consume(data, size);
+    if (*(const int *)data == 0x41414141 || *(const int *)data == 0x42424242)
+        sink++;
+    return 0;
+}
+END
+    mkdir corpus && echo 0abc >corpus/1 && echo 2defg >corpus/2
+    measure small.c
+    same "6 seed ,12 token AAAA BBBB" "$(report '.blockers | map("\(.line) \(.cure.kind) \(.cure.tokens | join(" "))") | sort_by(.[0:2] | tonumber) | join(",")')"
+    same "second 0" "$(report '.indirect[].function, (.unreachable | length)' | xargs)"
+}
+
 test_the_nearest_miss_comes_before_exact_fits() {
     measure_blocked
     same '{"distance":3,"values":[45,1,48],"input":"corpus/45"}' "$(report '.near_misses[0].closest | {distance, values, input} | tojson')"

@@ -37,7 +37,7 @@ blockers, which keep the inputs out of the most code first:
   two_numbers.c:15: in main, guards 1 line
     code:  if (a > 0 || b > 0)
     needs: a > 0 || b > 0
-    cure:  add a seed that takes the other way
+    cure:  add a seed for which \`a > 0 || b > 0\` is true
 
 reached most, and never true:
   two_numbers.c:15: in main, never true: a > 0 && b > 0

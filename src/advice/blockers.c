@@ -52,21 +52,6 @@ static void add_edges_to(struct search *search, uint32_t from, symbol_list symbo
             add_edge(search, from, node_of_block((*symbol)->definitions.items[i]->first_block));
 }
 
-/* Among conditions that are never right, one with a value was at least evaluated. */
-static culprit_list find_culprits(struct arena *arena, struct graph_choice choice)
-{
-    culprit_list culprits = {0};
-    LIST_EACH (condition, choice.decision->conditions) {
-        bool wanted = choice.outcome != condition->is_negated;
-        const struct label_row *label = condition->labels[wanted];
-        bool is_evaluated = !label || culprits.count == 0 || label->closest;
-        if (choice.decision->conditions.count == 1 ||
-            (label && label->covering_inputs == 0 && !label->reason && is_evaluated))
-            LIST_PUSH(arena, culprits, (struct culprit){condition, wanted, label});
-    }
-    return culprits;
-}
-
 /* The ways in which a function may give the result that a caller's test needs. */
 struct giver {
     const struct graph_block *block; /* that returns it, and never ran */
@@ -105,7 +90,7 @@ static const struct graph_block *look_into_callees(const struct search *search, 
     struct giver giver = {.choice = *choice};
     for (int depth = 0; depth < DEEPEST && giver.choice.decision; depth++) {
         *choice = graph_label_of(giver.choice) ? giver.choice : *choice;
-        culprit_list culprits = find_culprits(search->scratch, giver.choice);
+        culprit_list culprits = culprits_find(search->scratch, giver.choice);
         giver = culprits.count > 0 ? find_giver(search->graph, culprits.items) : (struct giver){0};
     }
     return giver.block;
@@ -114,7 +99,7 @@ static const struct graph_block *look_into_callees(const struct search *search, 
 /* Tests of one state for one value have one cause, wherever they are. */
 static const char *cause_of(const struct search *search, struct graph_choice choice)
 {
-    culprit_list culprits = find_culprits(search->scratch, choice);
+    culprit_list culprits = culprits_find(search->scratch, choice);
     const struct graph_condition *condition = culprits.count > 0 ? culprits.items[0].condition : NULL;
     if (!condition || !condition->state || !condition->has_constant || !culprit_comparison(culprits.items))
         return string_format(search->scratch, "%p %d", (const void *)choice.decision, choice.outcome);
@@ -230,7 +215,7 @@ static uint32_t *find_tops(const struct search *search, struct dominators domina
 static uint32_t find_cause(const struct search *search, const struct entrance *entrance,
                            struct dominators dominators, const uint32_t *tops)
 {
-    culprit_list culprits = find_culprits(search->scratch, entrance->choice);
+    culprit_list culprits = culprits_find(search->scratch, entrance->choice);
     const struct culprit *culprit = culprits.items;
     if (culprits.count != 1 || !culprit->condition->state || !culprit->condition->has_constant ||
         culprit_accepts(culprit, 0))
@@ -313,7 +298,7 @@ static struct blocker **list_blockers(struct search *search, struct dominators d
         if (!*blocker) {
             *blocker = ARENA_NEW(search->arena, struct blocker);
             (*blocker)->lines = search->lines[entrance->blocker];
-            (*blocker)->culprits = find_culprits(search->arena, entrance->choice);
+            (*blocker)->culprits = culprits_find(search->arena, entrance->choice);
             LIST_PUSH(search->arena, blockers->list, *blocker);
         }
         size_t count = (*blocker)->choices.count;
@@ -377,6 +362,12 @@ static int compare_unreachables(const void *left, const void *right)
     return order ? order : (one->function > other->function) - (one->function < other->function);
 }
 
+static void sort_unreachables(unreachable_list list)
+{
+    if (list.count > 0)
+        qsort(list.items, list.count, sizeof *list.items, compare_unreachables);
+}
+
 /* The root now leads to each function that is left and that a harness could call, or that no other calls. */
 static void lead_to_the_rest(struct search *search, const bool *is_reachable,
                              const struct function_row **named_by)
@@ -415,15 +406,15 @@ static void list_unreachables(struct search *search, struct blockers *blockers)
         if (blockers->is_reachable[function->first_block] || function->row->counter_count == 0 ||
             (parent != ROOT && parent != DOMINATOR_NONE))
             continue;
-        LIST_PUSH(search->arena, blockers->unreachables,
+        unreachable_list *list = named_by[i] ? &blockers->indirect : &blockers->unreachables;
+        LIST_PUSH(search->arena, *list,
                   (struct unreachable){function->row, named_by[i], search->lines[entry],
                                        search->function_counts[entry]});
-        blockers->unreachable_lines += search->lines[entry];
-        blockers->unreachable_functions += search->function_counts[entry];
+        blockers->unreachable_lines += named_by[i] ? 0 : search->lines[entry];
+        blockers->unreachable_functions += named_by[i] ? 0 : search->function_counts[entry];
     }
-    if (blockers->unreachables.count > 0)
-        qsort(blockers->unreachables.items, blockers->unreachables.count, sizeof(struct unreachable),
-              compare_unreachables);
+    sort_unreachables(blockers->unreachables);
+    sort_unreachables(blockers->indirect);
 }
 
 struct blockers blockers_find(struct arena *arena, const struct graph *graph)

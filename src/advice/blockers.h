@@ -39,10 +39,13 @@ struct unreachable {
     size_t lines, function_count;        /* with all that only it leads to */
 };
 
+typedef LIST(struct unreachable) unreachable_list;
+
 struct blockers {
     LIST(struct blocker *) list;           /* most lines first */
-    LIST(struct unreachable) unreachables; /* likewise, without those that only another leads to */
+    unreachable_list unreachables; /* likewise, without those that only another leads to */
     size_t unreachable_lines, unreachable_functions;
+    unreachable_list indirect; /* likewise, those with `named_by`, which an input may yet reach */
 
     /* For each block: the blocker that it lies behind or NULL, and whether any way is known to lead to it. */
     const struct blocker **blocker_of;
@@ -51,6 +54,8 @@ struct blockers {
 
 /* Without their cures. */
 struct blockers blockers_find(struct arena *arena, const struct graph *graph);
+
+culprit_list culprits_find(struct arena *arena, struct graph_choice choice);
 
 /* The condition as it would have to be, such as "!(n < 4)". */
 const char *culprit_words(struct arena *arena, const struct culprit *culprit);

@@ -56,3 +56,18 @@ store_list culprit_setters(struct arena *arena, const struct graph *graph, const
     }
     return setters;
 }
+
+/* Among conditions that are never right, one with a value was at least evaluated. */
+culprit_list culprits_find(struct arena *arena, struct graph_choice choice)
+{
+    culprit_list culprits = {0};
+    LIST_EACH (condition, choice.decision->conditions) {
+        bool wanted = choice.outcome != condition->is_negated;
+        const struct label_row *label = condition->labels[wanted];
+        bool is_evaluated = !label || culprits.count == 0 || label->closest;
+        if (choice.decision->conditions.count == 1 ||
+            (label && label->covering_inputs == 0 && !label->reason && is_evaluated))
+            LIST_PUSH(arena, culprits, (struct culprit){condition, wanted, label});
+    }
+    return culprits;
+}

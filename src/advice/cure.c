@@ -40,11 +40,22 @@ bool cure_needed_value(struct arena *arena, const struct culprit *culprit, struc
     return culprit->condition->has_constant;
 }
 
+/* Whether it is a whole part of a name, between underscores or changes of case. */
+static bool is_part(const char *text, const char *at, size_t length)
+{
+    return (at == text || !isalpha((unsigned char)at[-1]) || (isupper((unsigned char)at[0]) && islower((unsigned char)at[-1]))) &&
+           !islower((unsigned char)at[length]);
+}
+
+/* A word that starts with a space counts only as a whole part, since it is common within others. */
 static bool has_word(const char *text, const char *const *words, size_t count)
 {
-    for (size_t i = 0; i < count && text; i++)
-        if (strcasestr(text, words[i]))
-            return true;
+    for (size_t i = 0; i < count && text; i++) {
+        const char *word = words[i] + (words[i][0] == ' ');
+        for (const char *at = strcasestr(text, word); at; at = strcasestr(at + 1, word))
+            if (word == words[i] || is_part(text, at, strlen(word)))
+                return true;
+    }
     return false;
 }
 
@@ -58,7 +69,7 @@ static bool is_wide(const struct operand *operand)
 /* By its name, or because both sides are all over their range and have to be equal. */
 static bool find_checksum(const struct inquiry *inquiry, struct cure *cure)
 {
-    static const char *const words[] = {"crc", "adler", "sum",    "digest",  "hash",
+    static const char *const words[] = {"crc", "adler", " sum", "ksum", "csum", "digest",  "hash",
                                         "md5", "sha1",  "sha256", "fletcher"};
     const struct graph_condition *condition = inquiry->culprit->condition;
     const struct graph_decision *decision = inquiry->blocker->choices.items[0].decision;
@@ -88,11 +99,13 @@ static void add_token(struct arena *arena, struct cure *cure, const void *bytes,
 }
 
 /* In both byte orders. A fuzzer finds one byte by itself. */
-static void add_number(struct arena *arena, struct cure *cure, int64_t value)
+static void add_number(struct arena *arena, struct cure *cure, const struct operand *needed)
 {
-    if (value >= -UINT8_MAX && value <= UINT8_MAX)
+    int64_t value = needed->value;
+    bool is_huge = needed->kind == 'u' && value < 0;
+    if (!is_huge && value >= -UINT8_MAX && value <= UINT8_MAX)
         return;
-    size_t size = value >= INT16_MIN && value <= UINT16_MAX   ? 2
+    size_t size = is_huge ? 8 : value >= INT16_MIN && value <= UINT16_MAX   ? 2
                   : value >= INT32_MIN && value <= UINT32_MAX ? 4
                                                               : 8;
     unsigned char little[sizeof value], big[sizeof value];
@@ -113,8 +126,12 @@ static bool find_token(const struct inquiry *inquiry, struct cure *cure)
         add_token(inquiry->arena, cure, needed.bytes.bytes, needed.bytes.length);
     if (strchr("iu", needed.kind) && inquiry->wants_equal && !inquiry->culprit->condition->mask &&
         (needed.is_fixed || inquiry->varies))
-        add_number(inquiry->arena, cure, needed.value);
-    const char *shown = values_show(inquiry->arena, &needed, needed.value);
+        add_number(inquiry->arena, cure, &needed);
+    const char *shown = needed.kind == 'i' && needed.value > UINT16_MAX
+                            ? string_format(inquiry->arena, "%#" PRIx64, (uint64_t)needed.value)
+                            : values_show(inquiry->arena, &needed, needed.value);
+    if (needed.bytes.length == __FINECOV_KEPT_BYTES)
+        shown = string_format(inquiry->arena, "that begins with %s", shown);
     const struct text *last = cure->tokens.count > 0 ? &cure->tokens.items[cure->tokens.count - 1] : NULL;
     bool is_word = last && needed.kind != 'b' && last->length > 2;
     for (size_t i = 0; is_word && i < last->length; i++)
@@ -134,7 +151,7 @@ static const char *place_of(const struct inquiry *inquiry, const struct graph_st
 /* How surely the store, which never ran, is the way to the value. */
 static int score_of(const struct inquiry *inquiry, const struct graph_store *store)
 {
-    static const char *const words[] = {"set", "enable", "config"};
+    static const char *const words[] = {" set", "enable", "config"};
     const struct blocker *behind = inquiry->blockers->blocker_of[store->block];
     const struct function_row *function = inquiry->graph->blocks.items[store->block].function->row;
     if (behind == inquiry->blocker || !function->name)
@@ -210,7 +227,7 @@ static bool find_setter(const struct inquiry *inquiry, struct cure *cure)
 /* A value that is the same in every run, and that comes from outside or is named like an option. */
 static bool find_plain_option(const struct inquiry *inquiry, struct cure *cure)
 {
-    static const char *const words[] = {"option", "flag", "mode", "enable", "config", "setting"};
+    static const char *const words[] = {"option", "flag", " mode", "enable", "config", "setting"};
     const struct graph_condition *condition = inquiry->culprit->condition;
     bool is_named = has_word(condition->text, words, COUNT_OF(words)),
          is_measured = inquiry->operands.count > 0;
@@ -231,7 +248,7 @@ static bool find_plain_option(const struct inquiry *inquiry, struct cure *cure)
 /* No seed makes an allocation fail. */
 static bool is_failed_allocation(const struct inquiry *inquiry)
 {
-    static const char *const words[] = {"alloc", "dup"};
+    static const char *const words[] = {"alloc", " dup", "strdup", "strndup", "memdup"};
     const struct graph_condition *condition = inquiry->culprit->condition;
     return condition->callee && has_word(condition->callee->name, words, COUNT_OF(words)) &&
            condition->has_constant && culprit_accepts(inquiry->culprit, 0);
@@ -260,10 +277,38 @@ static struct cure find_cure(struct inquiry inquiry)
                                            is_doubtful ? ", if the input can change this at all" : "")};
 }
 
+static bool has_token(const struct cure *cure, const struct text *token)
+{
+    LIST_EACH (known, cure->tokens)
+        if (known->length == token->length && memcmp(known->bytes, token->bytes, token->length) == 0)
+            return true;
+    return false;
+}
+
+/* Any of the other conditions and cases may lead there too. */
+static void add_other_tokens(struct inquiry inquiry, struct blocker *blocker)
+{
+    struct cure all = {0};
+    LIST_EACH (choice, blocker->choices) {
+        culprit_list culprits = culprits_find(inquiry.arena, *choice);
+        LIST_EACH (culprit, culprits) {
+            inquiry.culprit = culprit;
+            struct cure cure = find_cure(inquiry);
+            LIST_EACH (token, cure.tokens)
+                if (!has_token(&all, token))
+                    LIST_PUSH(inquiry.arena, all.tokens, *token);
+        }
+    }
+    blocker->cure.tokens = all.tokens;
+}
+
 /* A seed is the least telling of cures, so another culprit's may be better. */
 static void cure_blocker(struct inquiry inquiry, struct blocker *blocker)
 {
-    blocker->cure = (struct cure){.kind = CURE_SEED, .words = "add a seed that takes the other way"};
+    struct graph_choice first = blocker->choices.items[0];
+    blocker->cure = (struct cure){.kind = CURE_SEED,
+                                  .words = string_format(inquiry.arena, "add a seed for which `%s` is %s",
+                                                         first.decision->text, first.outcome ? "true" : "false")};
     inquiry.blocker = blocker;
     for (size_t i = 0; i < blocker->culprits.count && blocker->cure.kind == CURE_SEED; i++) {
         inquiry.culprit = &blocker->culprits.items[i];
@@ -271,6 +316,8 @@ static void cure_blocker(struct inquiry inquiry, struct blocker *blocker)
         if (i == 0 || cure.kind > CURE_SEED)
             blocker->cure = cure;
     }
+    if (blocker->cure.kind == CURE_TOKEN)
+        add_other_tokens(inquiry, blocker);
 }
 
 /* One cure may refer to another, which the first round finds. */

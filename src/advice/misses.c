@@ -73,6 +73,17 @@ static double points_of_access(const struct ranking *ranking, const struct label
            (is_usual || map_has(&ranking->exact_fits, object_key(ranking, label)) ? POINTS_OF_BOUND : 0);
 }
 
+/* A value that hardly varies, such as a state or the count of a shift, is near only to what lies well within
+ * its range. */
+static double points_of_range(operand_list operands, uint64_t distance)
+{
+    double width = 0;
+    LIST_EACH (operand, operands)
+        if (operand->has_range && operand->varies)
+            width = fmax(width, (double)((uint64_t)operand->greatest - (uint64_t)operand->least));
+    return width == 0 ? 0 : 2 * (points_of_smallness((int64_t)fmin(width, INT32_MAX)) + log2(1 + (double)distance / width));
+}
+
 /* A value that came next to its bound and never passed it is most likely held there. One that lies between
  * values that were seen, or that few inputs came near, is not. */
 static double points_of_numbers(const struct ranking *ranking, const struct label_row *label)
@@ -97,7 +108,7 @@ static double points_of_numbers(const struct ranking *ranking, const struct labe
             : harm_of(label->criterion, label->variant) != HARM_NONE ? POINTS_OF_FAULT
             : is_condition                                           ? POINTS_OF_CONDITION
                                                                      : POINTS_OF_OTHER) +
-           smallness + (is_at_edge && closest->distance == 1 ? POINTS_OF_BOUND : 0);
+           smallness + points_of_range(operands, closest->distance) + (is_at_edge && closest->distance == 1 ? POINTS_OF_BOUND : 0);
 }
 
 static double score_of(const struct ranking *ranking, const struct label_row *label)

@@ -135,6 +135,8 @@ static void add_operand(struct text *text, const struct operand *operand, bool s
     text_add_format(text, "%s%s was ", text->length > 0 ? "; " : "", operand->text);
     if (!shows_range || operand->kind == 't')
         text_add(text, value);
+    else if (!operand->varies && operand->kind == 'b')
+        text_add_format(text, "%s at the closest", value);
     else if (!operand->varies)
         text_add_format(text, "always %s", value);
     else if (operand->has_range)

@@ -66,7 +66,8 @@ static void print_form(struct arena *arena, const char *const *values, const str
     } else if (values[OPTION_LIST]) {
         listing_print_text(advice->coverage, stdout);
     } else if (values[OPTION_TOKENS]) {
-        fputs(advice_dictionary(arena, advice), stdout);
+        const char *dictionary = advice_dictionary(arena, advice);
+        fputs(dictionary[0] ? dictionary : "finecov: warning: no blocker suggests a token\n", dictionary[0] ? stdout : stderr);
     } else if (values[OPTION_BLOCKERS]) {
         advice_print_blockers(arena, advice, SIZE_MAX);
         advice_print_unreachables(arena, advice, SIZE_MAX);

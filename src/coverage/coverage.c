@@ -1,5 +1,7 @@
 #include "coverage/coverage.h"
 
+#include "base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,7 +75,7 @@ const char *coverage_closest_path(const struct coverage *coverage, const struct 
 bool coverage_has_distances(const struct coverage *coverage)
 {
     LIST_EACH (label, coverage->labels)
-        if (label->closest)
+        if (label->closest || string_equals(label->criterion, "memory"))
             return true;
     return false;
 }

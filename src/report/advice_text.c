@@ -41,20 +41,28 @@ void advice_print_blockers(struct arena *arena, const struct advice *advice, siz
     print_rest(stdout, advice->blockers.list.count, most, "--blockers");
 }
 
-void advice_print_unreachables(struct arena *arena, const struct advice *advice, size_t most)
+static void print_functions(struct arena *arena, unreachable_list list, size_t most)
 {
-    const struct blockers *blockers = &advice->blockers;
-    if (blockers->unreachables.count > 0)
-        printf("\nfunctions that the harness does not reach, with %s in all:\n",
-               words_for_size(arena, blockers->unreachable_lines, 0));
-    for (size_t i = 0; i < blockers->unreachables.count && i < most; i++) {
-        const struct unreachable *entry = &blockers->unreachables.items[i];
+    for (size_t i = 0; i < list.count && i < most; i++) {
+        const struct unreachable *entry = &list.items[i];
         print_line(stdout, string_format(arena, "  %s:%" PRId64 ": %s, %s: %s", entry->function->file,
                                          entry->function->line, entry->function->name,
                                          words_for_size(arena, entry->lines, 0),
                                          words_for_unreachable(arena, entry)));
     }
-    print_rest(stdout, blockers->unreachables.count, most, "--blockers");
+    print_rest(stdout, list.count, most, "--blockers");
+}
+
+void advice_print_unreachables(struct arena *arena, const struct advice *advice, size_t most)
+{
+    const struct blockers *blockers = &advice->blockers;
+    if (blockers->indirect.count > 0)
+        puts("\nfunctions that never ran, and that another input may reach, as through a pointer:");
+    print_functions(arena, blockers->indirect, most);
+    if (blockers->unreachables.count > 0)
+        printf("\nfunctions that the harness cannot reach, with %s in all:\n",
+               words_for_size(arena, blockers->unreachable_lines, 0));
+    print_functions(arena, blockers->unreachables, most);
 }
 
 void advice_print_misses(struct arena *arena, const struct advice *advice, size_t most)

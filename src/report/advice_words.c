@@ -77,7 +77,7 @@ const char *words_for_unreachable(struct arena *arena, const struct unreachable 
         return "nothing that the inputs can reach calls it";
     return string_format(arena,
                          by->unlabelled ? "%s, which has no labels, names it"
-                                        : "%s takes its address, but no input leads to a call",
+                                        : "%s names it, but no input has led to a call",
                          by->name ? by->name : by->symbol);
 }
 

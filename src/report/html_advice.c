@@ -31,17 +31,16 @@ static void add_blocker(struct report *report, const struct blocker *blocker)
     page_add(report, "</dl>\n");
 }
 
-static void add_unreachables(struct report *report)
+static void add_functions(struct report *report, const char *id, const char *summary, unreachable_list list)
 {
-    const struct blockers *blockers = &report->advice->blockers;
-    if (blockers->unreachables.count == 0)
+    if (list.count == 0)
         return;
     page_add(report,
-             "<details id=\"unreachable\"><summary>The harness does not reach another %s</summary>\n"
+             "<details id=\"%s\"><summary>%s</summary>\n"
              "<table><thead><tr><th>Function<th class=\"number\">Lines<th>Why<tbody>\n",
-             words_for_size(report->arena, blockers->unreachable_lines, blockers->unreachable_functions));
-    for (size_t i = 0; i < blockers->unreachables.count && i < MOST_UNREACHABLES; i++) {
-        const struct unreachable *entry = &blockers->unreachables.items[i];
+             id, summary);
+    for (size_t i = 0; i < list.count && i < MOST_UNREACHABLES; i++) {
+        const struct unreachable *entry = &list.items[i];
         page_add(report, "<tr><td>");
         page_add_link(report, (struct graph_line){entry->function->file, entry->function->line},
                       entry->function->name);
@@ -49,9 +48,7 @@ static void add_unreachables(struct report *report)
         page_add_text(report, words_for_unreachable(report->arena, entry));
     }
     page_add(report, "</table>%s</details>\n",
-             blockers->unreachables.count > MOST_UNREACHABLES
-                 ? "<p><code>finecov report --blockers</code> prints all."
-                 : "");
+             list.count > MOST_UNREACHABLES ? "<p><code>finecov report --blockers</code> prints all." : "");
 }
 
 void html_add_blockers(struct report *report, bool has_dictionary)
@@ -71,7 +68,11 @@ void html_add_blockers(struct report *report, bool has_dictionary)
     for (size_t i = 0; i < blockers->list.count && i < MOST_BLOCKERS; i++)
         add_blocker(report, blockers->list.items[i]);
     page_add(report, "</ol>\n<p><button id=\"more-blockers\" hidden>Show more</button>\n");
-    add_unreachables(report);
+    add_functions(report, "indirect", "Functions that never ran, and that another input may reach, as through a pointer", blockers->indirect);
+    add_functions(report, "unreachable",
+                  string_format(report->arena, "The harness cannot reach another %s",
+                                words_for_size(report->arena, blockers->unreachable_lines, blockers->unreachable_functions)),
+                  blockers->unreachables);
 }
 
 static void add_miss(struct report *report, const struct label_row *label)
