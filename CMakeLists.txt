@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.16)
 project(finecov VERSION 0.1.0 DESCRIPTION "fuzz C code with objectives finer than branches" LANGUAGES C)
 
 option(FINECOV_WERROR "Make errors of compiler warnings" OFF)
@@ -7,31 +7,14 @@ option(FINECOV_TESTS "Build the tests, which need cmocka" OFF)
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
 endif()
-set(CMAKE_C_STANDARD 17)
-set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
+add_compile_options(-std=gnu17 -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
                     "$<$<BOOL:${FINECOV_WERROR}>:-Werror>")
 add_compile_definitions(_GNU_SOURCE FINECOV_VERSION="${PROJECT_VERSION}")
 include_directories(src runtime)
 
-set(LLVM_PREFIX /usr/lib/llvm-19 CACHE PATH "Where libclang 19 is installed")
-find_path(CLANG_INCLUDE clang-c/Index.h HINTS "${LLVM_PREFIX}/include")
-find_library(CLANG_LIBRARY NAMES clang-19 clang HINTS "${LLVM_PREFIX}/lib")
-find_library(JANSSON_LIBRARY jansson)
-find_library(SQLITE_LIBRARY sqlite3)
-find_library(Z3_LIBRARY z3)
-find_path(Z3_INCLUDE z3.h)
-find_path(UTHASH_INCLUDE uthash.h)
-if(NOT (CLANG_INCLUDE AND CLANG_LIBRARY AND JANSSON_LIBRARY AND SQLITE_LIBRARY AND Z3_LIBRARY AND Z3_INCLUDE
-        AND UTHASH_INCLUDE))
-    message(FATAL_ERROR
-            "A library is missing: apt install libclang-19-dev libjansson-dev libsqlite3-dev libz3-dev uthash-dev")
-endif()
-include_directories(SYSTEM "${CLANG_INCLUDE}" "${UTHASH_INCLUDE}" "${Z3_INCLUDE}")
-set(libraries "${CLANG_LIBRARY}" "${JANSSON_LIBRARY}" "${SQLITE_LIBRARY}" "${Z3_LIBRARY}" m)
-
+include(cmake/libraries.cmake)
 include(cmake/search_runtime.cmake)
 file(GLOB embedded CONFIGURE_DEPENDS runtime/*.c runtime/search/unit.h runtime/search/prelude.c web/*)
 list(APPEND embedded ${search_objects})

@@ -14,6 +14,9 @@ size_t LLVMFuzzerMutate(unsigned char *data, size_t size, size_t room)
     return size;
 }
 
+/* Set by a measuring build, which is then forked for each input. */
+void (*__finecov_late_server)(void);
+
 static int run_file(const char *path)
 {
     FILE *file = fopen(path, "rb");
@@ -35,6 +38,8 @@ int main(int count, char **values)
     int i;
     if (LLVMFuzzerInitialize)
         LLVMFuzzerInitialize(&count, &values);
+    if (__finecov_late_server)
+        __finecov_late_server();
     /* coverage/program.c knows a harness by these words. */
     if (count < 2)
         fputs("finecov's driver runs the harness on each file that it is given\n", stderr);

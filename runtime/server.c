@@ -52,7 +52,7 @@ static void __finecov_fork_on_order(void)
     __finecov_call(__finecov_exit_group, 0, 0, 0, 0, 0);
 }
 
-__attribute__((constructor(91))) static void __finecov_serve(void)
+static void __finecov_serve(void)
 {
     char *digits = __finecov_variable("FINECOV_SERVER="), *at;
     unsigned long long address = (unsigned long)__finecov_name;
@@ -64,4 +64,16 @@ __attribute__((constructor(91))) static void __finecov_serve(void)
         return;
     *digits = 0;
     __finecov_fork_on_order();
+}
+
+/* Our own mains for a harness define this, and call it once the harness has initialised itself. */
+extern void (*__finecov_late_server)(void) __asm__("__finecov_late_server")
+    __attribute__((weak, visibility("hidden")));
+
+__attribute__((constructor(91))) static void __finecov_serve_soon(void)
+{
+    if (&__finecov_late_server)
+        __finecov_late_server = __finecov_serve;
+    else
+        __finecov_serve();
 }

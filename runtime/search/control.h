@@ -9,7 +9,7 @@
  *     found/      a file for each find, with the extension of its kind
  *     closest-N   entries with the inputs that job N holds
  *     goals-N     a struct search_goal for each label that one of those is held for
- *     input-N     the input of a program that has its own main
+ *     input-N     the input of a program that has its own main, with `extension`
  *     loading-N   which entry job N is running */
 #ifndef FINECOV_RUNTIME_CONTROL_H
 #define FINECOV_RUNTIME_CONTROL_H
@@ -72,7 +72,7 @@ struct search_goal {
 enum { SEARCH_FUZZER = UINT16_MAX };
 
 struct search_settings {
-    char folder[4000];
+    char folder[4000], extension[16];
     uint64_t seed, timeout_ms;
     uint64_t old_inbox_size; /* when this state was made */
     uint32_t job;            /* counting from 1 */

@@ -18,6 +18,9 @@ size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room) __attribute__((
 
 const char __finecov_has_harness = 1;
 
+/* Set by the labelled files. Under `finecov cover` it returns in a new process for each input. */
+void (*__finecov_late_server)(void);
+
 /* A harness with a mutator of its own refers to this, and the search never calls that mutator. */
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room)
 {
@@ -89,6 +92,8 @@ int main(int given_count, char **given_values)
     count = given_count;
     values = given_values;
     __finecov_search(initialise, LLVMFuzzerTestOneInput);
+    if (__finecov_late_server)
+        __finecov_late_server();
     int path_count = 0;
     for (int i = 1; i < count; i++)
         path_count += values[i][0] != '-';

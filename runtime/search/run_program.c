@@ -9,6 +9,9 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -31,6 +34,18 @@ static bool write_input(const char *path)
     return is_written;
 }
 
+/* Those that have left the child's group, as daemons do, have become our own children. */
+static void kill_orphans(void)
+{
+    for (bool has_killed = true; has_killed && waitpid(-1, NULL, WNOHANG) >= 0;) {
+        char list[32] = "";
+        int descriptor = open("/proc/thread-self/children", O_RDONLY | O_CLOEXEC);
+        pid_t orphan = read(descriptor, list, sizeof list - 1) > 0 ? (pid_t)strtol(list, NULL, 10) : 0;
+        close(descriptor);
+        has_killed = orphan > 0 && kill(orphan, SIGKILL) == 0 && waitpid(orphan, NULL, 0) == orphan;
+    }
+}
+
 /* SIGCHLD is blocked. Whatever the child has started ends with it. */
 static void await_child(pid_t child, const sigset_t *child_signal)
 {
@@ -49,6 +64,7 @@ static void await_child(pid_t child, const sigset_t *child_signal)
     int status = 0;
     waitpid(child, &status, 0);
     run_note_status(status, OUTCOME_COMPLETED);
+    kill_orphans();
 }
 
 static void become_child(const char *path, const sigset_t *mask)
@@ -70,7 +86,9 @@ __attribute__((constructor(101))) static void serve(void)
     if (units_use() != USE_ENGINE || &__finecov_has_harness)
         return;
     char path[EXCHANGE_PATH_BYTES];
-    exchange_path(path, "input");
+    size_t length = strlen(exchange_path(path, "input"));
+    snprintf(path + length, sizeof path - length, "%s", shared->control.settings.extension);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
     sigset_t child_signal, mask;
     sigemptyset(&child_signal);
     sigaddset(&child_signal, SIGCHLD);

@@ -162,7 +162,8 @@ static void add_block(struct search *search, const struct graph_block *block)
         add_edges_to(search, from, block->mentions);
 }
 
-/* A line counts once in its function, since a macro may put many blocks on one. The line of its name counts too. */
+/* A line counts once in its function, since a macro may put many blocks on one. The line of its name counts
+ * too. */
 static void count_own(struct search *search)
 {
     const struct graph *graph = search->graph;

@@ -42,7 +42,7 @@ struct unreachable {
 typedef LIST(struct unreachable) unreachable_list;
 
 struct blockers {
-    LIST(struct blocker *) list;           /* most lines first */
+    LIST(struct blocker *) list;   /* most lines first */
     unreachable_list unreachables; /* likewise, without those that only another leads to */
     size_t unreachable_lines, unreachable_functions;
     unreachable_list indirect; /* likewise, those with `named_by`, which an input may yet reach */

@@ -43,7 +43,8 @@ bool cure_needed_value(struct arena *arena, const struct culprit *culprit, struc
 /* Whether it is a whole part of a name, between underscores or changes of case. */
 static bool is_part(const char *text, const char *at, size_t length)
 {
-    return (at == text || !isalpha((unsigned char)at[-1]) || (isupper((unsigned char)at[0]) && islower((unsigned char)at[-1]))) &&
+    return (at == text || !isalpha((unsigned char)at[-1]) ||
+            (isupper((unsigned char)at[0]) && islower((unsigned char)at[-1]))) &&
            !islower((unsigned char)at[length]);
 }
 
@@ -69,8 +70,8 @@ static bool is_wide(const struct operand *operand)
 /* By its name, or because both sides are all over their range and have to be equal. */
 static bool find_checksum(const struct inquiry *inquiry, struct cure *cure)
 {
-    static const char *const words[] = {"crc", "adler", " sum", "ksum", "csum", "digest",  "hash",
-                                        "md5", "sha1",  "sha256", "fletcher"};
+    static const char *const words[] = {"crc",  "adler", " sum", "ksum",   "csum",    "digest",
+                                        "hash", "md5",   "sha1", "sha256", "fletcher"};
     const struct graph_condition *condition = inquiry->culprit->condition;
     const struct graph_decision *decision = inquiry->blocker->choices.items[0].decision;
     const struct operand *operands = inquiry->operands.items;
@@ -105,7 +106,8 @@ static void add_number(struct arena *arena, struct cure *cure, const struct oper
     bool is_huge = needed->kind == 'u' && value < 0;
     if (!is_huge && value >= -UINT8_MAX && value <= UINT8_MAX)
         return;
-    size_t size = is_huge ? 8 : value >= INT16_MIN && value <= UINT16_MAX   ? 2
+    size_t size = is_huge                                     ? 8
+                  : value >= INT16_MIN && value <= UINT16_MAX ? 2
                   : value >= INT32_MIN && value <= UINT32_MAX ? 4
                                                               : 8;
     unsigned char little[sizeof value], big[sizeof value];
@@ -306,9 +308,10 @@ static void add_other_tokens(struct inquiry inquiry, struct blocker *blocker)
 static void cure_blocker(struct inquiry inquiry, struct blocker *blocker)
 {
     struct graph_choice first = blocker->choices.items[0];
-    blocker->cure = (struct cure){.kind = CURE_SEED,
-                                  .words = string_format(inquiry.arena, "add a seed for which `%s` is %s",
-                                                         first.decision->text, first.outcome ? "true" : "false")};
+    blocker->cure =
+        (struct cure){.kind = CURE_SEED,
+                      .words = string_format(inquiry.arena, "add a seed for which `%s` is %s",
+                                             first.decision->text, first.outcome ? "true" : "false")};
     inquiry.blocker = blocker;
     for (size_t i = 0; i < blocker->culprits.count && blocker->cure.kind == CURE_SEED; i++) {
         inquiry.culprit = &blocker->culprits.items[i];

@@ -81,7 +81,9 @@ static double points_of_range(operand_list operands, uint64_t distance)
     LIST_EACH (operand, operands)
         if (operand->has_range && operand->varies)
             width = fmax(width, (double)((uint64_t)operand->greatest - (uint64_t)operand->least));
-    return width == 0 ? 0 : 2 * (points_of_smallness((int64_t)fmin(width, INT32_MAX)) + log2(1 + (double)distance / width));
+    return width == 0 ? 0
+                      : 2 * (points_of_smallness((int64_t)fmin(width, INT32_MAX)) +
+                             log2(1 + (double)distance / width));
 }
 
 /* A value that came next to its bound and never passed it is most likely held there. One that lies between
@@ -108,7 +110,8 @@ static double points_of_numbers(const struct ranking *ranking, const struct labe
             : harm_of(label->criterion, label->variant) != HARM_NONE ? POINTS_OF_FAULT
             : is_condition                                           ? POINTS_OF_CONDITION
                                                                      : POINTS_OF_OTHER) +
-           smallness + points_of_range(operands, closest->distance) + (is_at_edge && closest->distance == 1 ? POINTS_OF_BOUND : 0);
+           smallness + points_of_range(operands, closest->distance) +
+           (is_at_edge && closest->distance == 1 ? POINTS_OF_BOUND : 0);
 }
 
 static double score_of(const struct ranking *ranking, const struct label_row *label)

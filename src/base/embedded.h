@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 extern const char embedded_measure[], embedded_server[], embedded_x86_64[], embedded_i386[],
-    embedded_aarch64[], embedded_driver[], embedded_cmplog[], embedded_unit[], embedded_prelude[];
+    embedded_aarch64[], embedded_driver[], embedded_afl_glue[], embedded_unit[], embedded_prelude[];
 extern const char embedded_style[], embedded_script[];
 
 /* The objects that cmake/search_runtime.cmake makes. */

@@ -51,6 +51,12 @@ bool file_is_executable_binary(const char *path)
     return is_read && memcmp(magic, "\177ELF", sizeof magic) == 0;
 }
 
+bool file_is_program(const char *path)
+{
+    return file_is_executable_binary(path) && access(path, X_OK) == 0 && !strstr(path_name(path), ".so") &&
+           !string_ends_with(path, ".o");
+}
+
 bool file_is_newer(const char *path, int64_t age_ms)
 {
     struct stat status;

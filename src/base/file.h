@@ -15,6 +15,9 @@ bool file_is_same(const char *path, const char *other);
 /* Whether it begins as an ELF file does. */
 bool file_is_executable_binary(const char *path);
 
+/* Such a file that can be run, and is no object or library. */
+bool file_is_program(const char *path);
+
 /* Whether it was written to within this time. */
 bool file_is_newer(const char *path, int64_t age_ms);
 

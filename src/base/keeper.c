@@ -131,10 +131,10 @@ int keeper_wait(pid_t keeper)
     return process_exit_code(status);
 }
 
-int keeper_await(pid_t keeper)
+int keeper_await(pid_t keeper, int64_t timeout_ms)
 {
-    while (!interrupt_is_pending() && !process_ends_within(keeper, 1000)) {
-    }
+    bool is_late = !process_ends_within(keeper, timeout_ms) && !interrupt_is_pending();
     keeper_ask_to_stop(keeper);
-    return keeper_wait(keeper);
+    int exit_code = keeper_wait(keeper);
+    return is_late ? PROCESS_TIMED_OUT : exit_code;
 }

@@ -19,7 +19,8 @@ void keeper_ask_to_stop(pid_t keeper);
 /* Returns the child's exit code, as a shell gives it. */
 int keeper_wait(pid_t keeper);
 
-/* The same, but an interrupt stops the child. */
-int keeper_await(pid_t keeper);
+/* The same, but the child is stopped by an interrupt or when its time is up. The result may then be
+ * PROCESS_TIMED_OUT. */
+int keeper_await(pid_t keeper, int64_t timeout_ms);
 
 #endif

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static size_t list_children(const struct orphans *orphans, pid_t children[MOST_LISTED_CHILDREN])
+size_t orphans_list(const struct orphans *orphans, pid_t children[MOST_LISTED_CHILDREN])
 {
     char list[4096];
     ssize_t length = pread(orphans->list, list, sizeof list - 1, 0);
@@ -24,7 +24,7 @@ static size_t list_children(const struct orphans *orphans, pid_t children[MOST_L
 void orphans_adopt(struct orphans *orphans)
 {
     orphans->list = open("/proc/thread-self/children", O_RDONLY | O_CLOEXEC);
-    orphans->earlier_count = list_children(orphans, orphans->earlier);
+    orphans->earlier_count = orphans_list(orphans, orphans->earlier);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
@@ -36,11 +36,11 @@ static bool is_earlier(const struct orphans *orphans, pid_t child)
     return false;
 }
 
-bool orphans_kill(const struct orphans *orphans, bool (*is_spared)(const void *context, pid_t child),
+void orphans_kill(const struct orphans *orphans, bool (*is_spared)(const void *context, pid_t child),
                   const void *context)
 {
     pid_t children[MOST_LISTED_CHILDREN];
-    size_t count = list_children(orphans, children), killed = 0;
+    size_t count = orphans_list(orphans, children), killed = 0;
     for (size_t i = 0; i < count; i++)
         if (!is_earlier(orphans, children[i]) && !(is_spared && is_spared(context, children[i])) &&
             kill(children[i], SIGKILL) == 0)
@@ -50,7 +50,6 @@ bool orphans_kill(const struct orphans *orphans, bool (*is_spared)(const void *c
     /* Their own children are ours now. */
     if (killed > 0)
         orphans_kill(orphans, is_spared, context);
-    return killed > 0;
 }
 
 void orphans_release(struct orphans *orphans)

@@ -18,8 +18,11 @@ struct orphans {
 /* The children that we have already are never touched. */
 void orphans_adopt(struct orphans *orphans);
 
-/* Kills and reaps all later children, except those that `is_spared` picks. Returns whether there were any. */
-bool orphans_kill(const struct orphans *orphans, bool (*is_spared)(const void *context, pid_t child),
+/* All our children, or the first so many. Returns their number. */
+size_t orphans_list(const struct orphans *orphans, pid_t children[MOST_LISTED_CHILDREN]);
+
+/* Kills and reaps all later children, except those that `is_spared` picks. */
+void orphans_kill(const struct orphans *orphans, bool (*is_spared)(const void *context, pid_t child),
                   const void *context);
 
 /* Kills those that are left, and adopts no more. */

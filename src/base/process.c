@@ -18,7 +18,7 @@
 #include <time.h>
 #include <unistd.h>
 
-static volatile sig_atomic_t pending_signal;
+static volatile sig_atomic_t pending_signal, has_had_signal;
 
 static bool is_executable(const char *path)
 {
@@ -87,8 +87,6 @@ bool process_start(const struct process *process, pid_t *child, struct error *er
 
     if (process->passed_as)
         posix_spawn_file_actions_adddup2(&files, process->passed, process->passed_as);
-    if (process->folder)
-        posix_spawn_file_actions_addchdir_np(&files, process->folder);
 
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
@@ -97,8 +95,17 @@ bool process_start(const struct process *process, pid_t *child, struct error *er
 
     struct arena *arena = arena_new();
     const char *program = process->arguments.items[0];
-    int cause = posix_spawnp(child, program, &files, &attributes, (char *const *)process->arguments.items,
-                             changed_environment(arena, process->environment));
+    /* glibc can change the child's folder only from 2.29 on. */
+    int here = process->folder ? open(".", O_PATH | O_CLOEXEC) : -1;
+    int cause =
+        process->folder && chdir(process->folder) != 0
+            ? errno
+            : posix_spawnp(child, program, &files, &attributes, (char *const *)process->arguments.items,
+                           changed_environment(arena, process->environment));
+    if (here >= 0) {
+        cause = fchdir(here) == 0 ? cause : errno;
+        close(here);
+    }
     arena_free(arena);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
@@ -106,12 +113,21 @@ bool process_start(const struct process *process, pid_t *child, struct error *er
            FAIL(error, "cannot run %s: %s\ncheck that it exists and is executable", program, strerror(cause));
 }
 
+static void interrupt_child(pid_t child)
+{
+    enum { GRACE_MS = 5000, STEP_MS = 5 };
+    kill(child, pending_signal);
+    for (int waited_ms = 0; waited_ms < GRACE_MS && !process_has_ended(child); waited_ms += STEP_MS)
+        poll(NULL, 0, STEP_MS);
+    kill(child, SIGKILL);
+}
+
 int process_wait(pid_t child)
 {
     int status = 0;
     do {
         if (pending_signal)
-            kill(child, pending_signal);
+            interrupt_child(child);
     } while (waitpid(child, &status, 0) < 0 && errno == EINTR);
     return status;
 }
@@ -170,6 +186,14 @@ bool process_run_within(const struct process *process, int64_t timeout_ms, int *
     return has_started && (!interrupt_is_pending() || FAIL(error, "interrupted"));
 }
 
+bool process_run_tool(const struct process *process, int64_t timeout_ms, int *status, struct error *error)
+{
+    return process_run_within(process, timeout_ms, status, error) &&
+           (*status != PROCESS_TIMED_OUT ||
+            FAIL(error, "%s has not ended after %lld s\nrun it by hand to see what it waits for",
+                 process->arguments.items[0], (long long)timeout_ms / 1000));
+}
+
 int process_exit_code(int status)
 {
     return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
@@ -178,6 +202,7 @@ int process_exit_code(int status)
 static void note_signal(int signal_number)
 {
     pending_signal = signal_number;
+    has_had_signal = true;
 }
 
 void interrupt_catch(void)
@@ -193,6 +218,11 @@ void interrupt_catch(void)
 bool interrupt_is_pending(void)
 {
     return pending_signal != 0;
+}
+
+bool interrupt_has_come(void)
+{
+    return has_had_signal;
 }
 
 void interrupt_forget(void)

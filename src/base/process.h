@@ -11,7 +11,7 @@
 struct process {
     string_list arguments;   /* the program, looked up in PATH, then its arguments */
     string_list environment; /* changes to ours: NAME=VALUE sets, NAME alone removes */
-    const char *folder;      /* where it runs; NULL for ours */
+    const char *folder;      /* where it runs, and its relative paths start; NULL for ours */
     const char *input;       /* files for the standard streams; NULL inherits ours */
     const char *output;
     const char *errors;    /* may be the same as `output` */
@@ -27,7 +27,8 @@ string_list process_find_all(struct arena *arena, const char *program);
 
 bool process_start(const struct process *process, pid_t *child, struct error *error);
 
-/* Waits for the end, and returns the status as waitpid gives it. An interrupt is passed on to the child. */
+/* Waits for the end, and returns the status as waitpid gives it. An interrupt is passed on to the child,
+ * which is killed if it does not end soon. */
 int process_wait(pid_t child);
 
 /* It still has to be waited for. */
@@ -49,6 +50,12 @@ enum { PROCESS_TIMED_OUT = -1 };
  * be PROCESS_TIMED_OUT. Fails on an interrupt. */
 bool process_run_within(const struct process *process, int64_t timeout_ms, int *status, struct error *error);
 
+/* The same for a tool that should end by itself, so that running out of time is an error. */
+bool process_run_tool(const struct process *process, int64_t timeout_ms, int *status, struct error *error);
+
+/* Enough for a tool that usually takes a second. */
+enum { PROCESS_TOOL_MS = 120000 };
+
 /* The status as a shell gives it: the exit code, or 128 plus the signal. */
 int process_exit_code(int status);
 
@@ -56,6 +63,9 @@ int process_exit_code(int status);
 void interrupt_catch(void);
 bool interrupt_is_pending(void);
 void interrupt_forget(void);
+
+/* Also one that was forgotten. */
+bool interrupt_has_come(void);
 
 /* If a signal was noted, ends the program by it. Call after cleaning up. */
 void interrupt_deliver(void);

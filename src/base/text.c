@@ -150,6 +150,13 @@ bool string_equals(const char *left, const char *right)
     return strcmp(left, right) == 0;
 }
 
+bool string_is_among(const char *string, const char *const *choices)
+{
+    while (*choices && !string_equals(string, *choices))
+        choices++;
+    return *choices != NULL;
+}
+
 bool string_starts_with(const char *string, const char *prefix)
 {
     return strncmp(string, prefix, strlen(prefix)) == 0;

@@ -42,6 +42,11 @@ const char *text_string(const struct text *text);
 
 char *string_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2);
 bool string_equals(const char *left, const char *right);
+
+/* `choices` ends with NULL. */
+bool string_is_among(const char *string, const char *const *choices);
+#define STRING_IS_ONE_OF(string, ...) string_is_among((string), (const char *const[]){__VA_ARGS__, NULL})
+
 bool string_starts_with(const char *string, const char *prefix);
 bool string_ends_with(const char *string, const char *suffix);
 

@@ -1,6 +1,7 @@
 #include "campaign/builds.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/keeper.h"
 #include "base/path.h"
 #include "campaign/labels_check.h"
@@ -9,6 +10,7 @@
 #include "campaign/stamp.h"
 #include "campaign/status.h"
 #include "campaign/tree.h"
+#include "cc/reuse.h"
 
 #include <string.h>
 
@@ -22,6 +24,20 @@ static bool has_labels_of_its_own(const struct variant *variant)
     return variant->role == ROLE_MEASURED || variant->role == ROLE_SEARCHED;
 }
 
+/* Some builds try things that may fail. But one that has compiled no C has linked what an earlier build left.
+ */
+static bool check_hidden_failure(const struct workshop *workshop, const struct variant *variant,
+                                 struct error *error)
+{
+    if (variant_check_for_errors(workshop->arena, variant, error))
+        return true;
+    if (variant->recipe && !file_has(stamp_log(workshop, variant), REUSE_COMPILED_C))
+        return false;
+    if (variant->role == ROLE_FUZZED)
+        status_warn(error, "the campaign goes on, though the program may hold code of an earlier build");
+    return true;
+}
+
 /* Takes the exit code of its build. */
 static bool accept(struct builds *builds, struct variant *variant, int exit_code, struct error *error)
 {
@@ -30,7 +46,9 @@ static bool accept(struct builds *builds, struct variant *variant, int exit_code
     variant->build_ms = is_new ? clock_ms() - variant->start_ms : 0;
     variant->is_built =
         variant_finish(workshop, variant, exit_code, error) &&
-        (!has_labels_of_its_own(variant) || variant->given || labels_check(variant, error)) &&
+        (!is_new || check_hidden_failure(workshop, variant, error)) &&
+        (!has_labels_of_its_own(variant) || variant->given ||
+         labels_check(workshop->arena, variant, error)) &&
         (!is_new || !variant->recipe ||
          ((file_exists(stamp_log(workshop, variant)) || variant_refuse_other_compiler(error)) &&
           stamp_write(workshop, variant, error)));
@@ -66,7 +84,7 @@ static bool finish(struct builds *builds, struct variant *variant, bool is_wante
         return is_wanted;
     if (!is_wanted)
         keeper_ask_to_stop(variant->keeper);
-    int exit_code = keeper_await(variant->keeper);
+    int exit_code = keeper_await(variant->keeper, variant_time_limit_ms(campaign_of(builds)));
     variant->keeper = 0;
     return is_wanted && !interrupt_is_pending() && accept(builds, variant, exit_code, error);
 }
@@ -144,6 +162,9 @@ static bool describe_all(struct builds *builds, struct error *error)
         workshop->tree_digest = tree_digest(target->tree);
     else
         workshop->run_folder = mirror_make(workshop->arena, target->home, workshop->folder->mirror, error);
+    LIST_EACH (part, target->parts)
+        workshop->tree_digest =
+            hash_pair(hash_pair(workshop->tree_digest, hash_string(part->to)), tree_digest(part->from));
     builds->spent_ms += clock_ms() - start_ms;
     return target->tree || workshop->run_folder;
 }
@@ -155,6 +176,9 @@ static bool check_kind(struct builds *builds, struct variant *first, struct erro
     if (!builds->workshop.is_harness && campaign->fuzzer->needs_harness)
         return variant_refuse_main(campaign->fuzzer, error);
     builds->workshop.knows_kind = true;
+    if (!program_time_startup(&first->program, error))
+        return false;
+    builds->workshop.startup_ms = first->program.setting.startup_ms;
     string_list arguments = campaign->target.arguments;
     if (builds->workshop.is_harness &&
         (arguments.count > 1 || (arguments.count == 1 && !string_equals(arguments.items[0], "@@"))))
@@ -171,14 +195,16 @@ bool builds_start(struct builds *builds, struct error *error)
            make(builds, &builds->measured, NULL, error) && check_kind(builds, &builds->measured, error);
 }
 
+bool builds_make_first_plain(struct builds *builds, struct error *error)
+{
+    return describe_all(builds, error) && make(builds, &builds->plain.fuzzed, NULL, error);
+}
+
 bool builds_start_with_plain(struct builds *builds, struct error *error)
 {
     const struct fuzzer *fuzzer = campaign_of(builds)->fuzzer;
     struct pair *plain = &builds->plain;
-    if (!describe_all(builds, error))
-        return false;
-    struct variant *first = fuzzer->hides_kind && !plain->fuzzed.given ? &builds->sanitized : &plain->fuzzed;
-    if (!make(builds, first, NULL, error) || !check_kind(builds, first, error) ||
+    if (!builds_make_first_plain(builds, error) || !check_kind(builds, &plain->fuzzed, error) ||
         !make(builds, &plain->fuzzed, fuzzer->needs_companion ? &plain->companion : NULL, error))
         return false;
     bool is_there = false;

@@ -27,6 +27,9 @@ struct builds {
 bool builds_start(struct builds *builds, struct error *error);
 bool builds_start_with_plain(struct builds *builds, struct error *error);
 
+/* Makes only the plain one, and checks nothing of it. */
+bool builds_make_first_plain(struct builds *builds, struct error *error);
+
 /* These wait for their builds. */
 bool builds_make_sanitized(struct builds *builds, struct error *error);
 bool builds_make_plain(struct builds *builds, struct error *error);

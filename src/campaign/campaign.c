@@ -4,7 +4,8 @@
 #include "campaign/outcome.h"
 #include "campaign/seeds.h"
 #include "campaign/status.h"
-#include "coverage/corpus.h"
+#include "campaign/work_folder.h"
+#include "coverage/given_inputs.h"
 
 #include <inttypes.h>
 #include <poll.h>
@@ -349,17 +350,22 @@ static bool run_as_trial(struct run *run)
     return interrupt_is_pending() ? FAIL(error, "interrupted") : is_well;
 }
 
-static bool run_in_folder(struct run *run, string_list seeds)
+static bool run_in_folder(struct run *run, struct given_inputs *seeds)
 {
     struct course *course = &run->course;
     struct campaign_folder *folder = &course->folder;
+    if (program_takes_file(course->campaign->target.arguments))
+        campaign_folder_choose_extension(course->arena, folder, course->campaign->extension, seeds->paths);
+    seeds_warn_of_size(course->campaign->fuzzer, seeds->paths);
     /* The seeds may lie in work/. With temporary files in there, even a kill leaves nothing elsewhere. */
-    if (!seeds_import(course->arena, folder, seeds, &course->fresh_seeds, course->error) ||
+    if (!seeds_import(course->arena, folder, seeds->paths, &course->fresh_seeds, course->error) ||
         !campaign_folder_recover(course->arena, folder, course->error) ||
         !campaign_folder_take_inventory(course->arena, folder, course->error))
         return false;
+    given_inputs_close(seeds);
     seeds_take_suspects(course->arena, folder, &course->fresh_seeds);
-    setenv("TMPDIR", folder->scratch, 1);
+    if (work_folder_is_plain(folder->scratch))
+        setenv("TMPDIR", folder->scratch, 1);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     course->builds.workshop =
         (struct workshop){.arena = course->arena, .campaign = course->campaign, .folder = folder};
@@ -387,12 +393,13 @@ bool campaign_run_trial(struct arena *arena, const struct campaign *campaign, st
                                  .account = account,
                                  .start_ms = clock_ms(),
                                  .error = error}};
-    string_list seeds = {0};
-    LIST_EACH (path, campaign->seeds)
-        if (!corpus_add(arena, *path, &seeds, error))
-            return false;
-    bool is_done = campaign_folder_open(arena, campaign->folder, &run.course.folder, error) &&
-                   run_in_folder(&run, seeds);
+    struct given_inputs seeds;
+    run.course.folder.lock = run.course.folder.work_lock = -1;
+    bool is_done =
+        given_inputs_open(arena, campaign->seeds, &seeds, error) &&
+        campaign_folder_open(arena, campaign->folder, campaign->shared_builds, &run.course.folder, error) &&
+        run_in_folder(&run, &seeds);
+    given_inputs_close(&seeds);
     builds_stop(&run.course.builds);
     campaign_folder_close(&run.course.folder);
     status_clear();

@@ -34,9 +34,11 @@ struct campaign {
     const char *dictionary; /* its text, or NULL */
     token_list tokens;
     string_list fuzzer_options;
-    string_list seeds; /* files and folders */
+    const char *extension; /* that those give an input's file, with its dot; or NULL */
+    string_list seeds;     /* files and folders */
     const char *folder;
-    size_t jobs, plain_jobs; /* the first job is never plain once there are labels */
+    const char *shared_builds; /* a folder that has the builds of several campaigns, or NULL */
+    size_t jobs, plain_jobs;   /* the first job is never plain once there are labels */
     int64_t time_ms, timeout_ms;
     int64_t round_ms; /* of each round with a frontier, or 0 for the schedule's choice */
     bool is_timeout_chosen, wants_companion, fails_on_crash, fails_on_arithmetic;

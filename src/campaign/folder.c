@@ -3,6 +3,8 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "campaign/status.h"
+#include "campaign/work_folder.h"
 #include "coverage/corpus.h"
 #include "search/control.h"
 
@@ -74,32 +76,33 @@ static bool lock_work(struct campaign_folder *folder, struct error *error)
     return true;
 }
 
-bool campaign_folder_open(struct arena *arena, const char *path, struct campaign_folder *folder,
-                          struct error *error)
+bool campaign_folder_open(struct arena *arena, const char *path, const char *shared_builds,
+                          struct campaign_folder *folder, struct error *error)
 {
     static const char *const names[FINDING_COUNT] = {"corpus", "crashes", "hangs"};
-    *folder = (struct campaign_folder){.name = path, .lock = -1, .work_lock = -1};
+    *folder = (struct campaign_folder){.name = path, .extension = "", .lock = -1, .work_lock = -1};
     /* A path such as new/../old leads somewhere only once its parent exists. */
     if (!folder_create(path_folder(arena, path), error) || !check(arena, path, error) ||
         !folder_create(path, error))
         return false;
     folder->path = path_absolute(arena, path);
     folder->coverage = path_join(arena, folder->path, "coverage.db");
-    folder->work = path_join(arena, folder->path, "work");
-    folder->builds = path_join(arena, folder->work, "builds");
+    folder->work = lock_marker(arena, folder, error) ? work_folder_make(arena, folder->path, error) : NULL;
+    if (!folder->work)
+        return false;
+    folder->build_work = shared_builds ? shared_builds : folder->work;
+    folder->builds = path_join(arena, folder->build_work, "builds");
     folder->rounds = path_join(arena, folder->work, "rounds");
     folder->scratch = path_join(arena, folder->work, "tmp");
     folder->seeds = path_join(arena, folder->work, "seeds");
     folder->mirror = path_join(arena, folder->work, "run");
     folder->found = path_join(arena, folder->work, "search/found");
-    if (!lock_marker(arena, folder, error))
-        return false;
     for (enum finding finding = 0; finding < FINDING_COUNT; finding++) {
         folder->findings[finding] = path_join(arena, folder->path, names[finding]);
         if (!folder_create(folder->findings[finding], error))
             return false;
     }
-    return folder_create(folder->work, error) && lock_work(folder, error);
+    return lock_work(folder, error);
 }
 
 void campaign_folder_close(struct campaign_folder *folder)
@@ -174,9 +177,35 @@ bool campaign_folder_take_inventory(struct arena *arena, struct campaign_folder 
     return true;
 }
 
-const char *campaign_folder_name(struct arena *arena, const struct text *contents)
+/* One that was kept before the folder had an extension keeps its name. */
+const char *campaign_folder_name(struct arena *arena, const struct campaign_folder *folder,
+                                 const struct text *contents)
 {
-    return string_format(arena, "%016" PRIx64, hash_bytes(text_string(contents), contents->length));
+    const char *hash =
+        string_format(arena, "%016" PRIx64, hash_bytes(text_string(contents), contents->length));
+    for (enum finding finding = 0; finding < FINDING_COUNT && folder->extension[0]; finding++)
+        if (file_exists(path_join(arena, folder->findings[finding], hash)))
+            return hash;
+    return string_format(arena, "%s%s", hash, folder->extension);
+}
+
+void campaign_folder_choose_extension(struct arena *arena, struct campaign_folder *folder, const char *chosen,
+                                      string_list seeds)
+{
+    string_list corpus = {0};
+    folder_list(arena, folder->findings[FINDING_INPUT], &corpus, &(struct error){0});
+    folder->extension = chosen ? chosen : corpus_usual_extension(corpus);
+    if (!folder->extension[0])
+        folder->extension = corpus_usual_extension(seeds);
+    size_t others = 0;
+    LIST_EACH (seed, seeds)
+        others +=
+            corpus_extension_of(*seed)[0] && !string_equals(corpus_extension_of(*seed), folder->extension);
+    if (others > 0)
+        status_note("warning: the program gets each input in a file that ends in %s, though %zu of the seeds "
+                    "end otherwise\n"
+                    "  if it goes by the name, run a campaign for each extension",
+                    folder->extension, others);
 }
 
 bool campaign_folder_recover(struct arena *arena, const struct campaign_folder *folder, struct error *error)
@@ -203,7 +232,7 @@ bool campaign_folder_recover(struct arena *arena, const struct campaign_folder *
 static bool keep_contents(struct arena *arena, const struct campaign_folder *folder, enum finding finding,
                           const struct text *contents, struct kept *kept, struct error *error)
 {
-    const char *name = kept->name = campaign_folder_name(arena, contents);
+    const char *name = kept->name = campaign_folder_name(arena, folder, contents);
     const char *copy = path_join(contents->arena, folder->findings[finding], name);
     kept->was_seed = finding != FINDING_INPUT && unlink(path_join(contents->arena, folder->seeds, name)) == 0;
     if (file_exists(copy))

@@ -17,19 +17,21 @@ struct campaign_folder {
     const char *path;
     const char *findings[FINDING_COUNT]; /* corpus/, crashes/ and hangs/ */
     const char *coverage;
-    const char *work; /* holds the next six. Nothing in it is needed once a run has ended */
+    const char *work;       /* holds the next six. Nothing in it is needed once a run has ended */
+    const char *build_work; /* that, or the folder that holds the builds in its place */
     const char *builds, *rounds, *scratch;
     const char *seeds;           /* copies of those in corpus/ that are fit to start a fuzzer */
     const char *mirror;          /* holds the folder in which C files run */
     const char *found;           /* where the search leaves its finds */
+    const char *extension;       /* of the inputs' names, with its dot; or "" */
     struct inventory *inventory; /* NULL until it is taken */
     int lock, work_lock;
 };
 
 /* Creates what is missing, and keeps other campaigns out until it is closed. Refuses a folder that holds
- * something else. */
-bool campaign_folder_open(struct arena *arena, const char *path, struct campaign_folder *folder,
-                          struct error *error);
+ * something else. `shared_builds` is NULL, or takes the place of work/ for the builds. */
+bool campaign_folder_open(struct arena *arena, const char *path, const char *shared_builds,
+                          struct campaign_folder *folder, struct error *error);
 void campaign_folder_close(struct campaign_folder *folder);
 
 bool campaign_folder_is_one(struct arena *arena, const char *path);
@@ -42,7 +44,13 @@ bool campaign_folder_recover(struct arena *arena, const struct campaign_folder *
 bool campaign_folder_take_inventory(struct arena *arena, struct campaign_folder *folder, struct error *error);
 
 /* That of an input with these contents. */
-const char *campaign_folder_name(struct arena *arena, const struct text *contents);
+const char *campaign_folder_name(struct arena *arena, const struct campaign_folder *folder,
+                                 const struct text *contents);
+
+/* For a program that takes a file, and may go by its name. The extension is the chosen one unless that is
+ * NULL, or else the usual one of the corpus, or of the seeds. */
+void campaign_folder_choose_extension(struct arena *arena, struct campaign_folder *folder, const char *chosen,
+                                      string_list seeds);
 
 /* Where a round's instances work. The name tells a later recovery which fuzzer that was. */
 const char *campaign_folder_of_round(struct arena *arena, const struct campaign_folder *folder,

@@ -161,8 +161,7 @@ static struct replay replay_on(const struct harvest *harvest, const struct varia
 {
     const struct campaign *campaign = campaign_of(harvest);
     return (struct replay){.command = variant_command(&harvest->builds->workshop, variant),
-                           .folder = variant->program.folder,
-                           .environment = variant->program.environment,
+                           .setting = variant->program.setting,
                            .timeout_ms = replay_timeout_ms(campaign),
                            .most_hanging_ms = campaign->trial ? 0 : campaign->time_ms / SEEDS_HANGING_SHARE,
                            .jobs = campaign->jobs,

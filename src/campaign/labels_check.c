@@ -40,13 +40,15 @@ static void warn_of_user_labels(const struct criterion_tally *user)
             "warning: FINECOV_LABELS names no statement of this program; `finecov labels` checks each line");
 }
 
-bool labels_check(const struct variant *variant, struct error *error)
+bool labels_check(struct arena *arena, const struct variant *variant, struct error *error)
 {
     struct tally tally = read_tally(variant, true);
     warn_of_user_labels(&tally.criteria[CRITERION_user]);
     if ((variant->role == ROLE_MEASURED && file_has(variant->program.path, "FINECOV_RECORD=")) ||
         tally_total(&tally).labels > 0)
         return true;
+    if (!variant_check_for_errors(arena, variant, error))
+        return false;
     if (!file_exists(variant->label_log))
         return variant_refuse_other_compiler(error);
     return FAIL(error,

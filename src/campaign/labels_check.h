@@ -5,7 +5,7 @@
 #include "campaign/variant.h"
 
 /* For a measuring or a search build: warns of files without labels, and fails if there are none at all. */
-bool labels_check(const struct variant *variant, struct error *error);
+bool labels_check(struct arena *arena, const struct variant *variant, struct error *error);
 
 /* How many of the `feasible` labels of the measured program a frontier's build keeps. */
 size_t labels_count_frontier(const struct variant *variant, size_t feasible);

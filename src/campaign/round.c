@@ -18,8 +18,9 @@ static const struct fuzzer *fuzzer_of(const struct round *round)
 
 static struct process process_of(struct arena *arena, const struct program *program, const char *log)
 {
-    struct process process = {.folder = program->folder, .input = "/dev/null", .output = log, .errors = log};
-    strings_add_all(arena, &process.environment, program->environment);
+    struct process process = {
+        .folder = program->setting.folder, .input = "/dev/null", .output = log, .errors = log};
+    strings_add_all(arena, &process.environment, program->setting.environment);
     return process;
 }
 
@@ -81,7 +82,9 @@ bool round_start(struct round *round, const struct builds *builds, size_t number
                         campaign->dictionary ? path_join(arena, workshop->folder->work, "dictionary") : NULL,
                     .options = campaign->fuzzer_options,
                     .instance_count = campaign->jobs,
+                    .extension = workshop->folder->extension,
                     .timeout_ms = campaign->timeout_ms,
+                    .startup_ms = workshop->startup_ms,
                     .is_timeout_chosen = campaign->is_timeout_chosen,
                     .is_harness = workshop->is_harness},
         .members = ARENA_ARRAY(arena, struct member, campaign->jobs),
@@ -98,6 +101,7 @@ bool round_start(struct round *round, const struct builds *builds, size_t number
         member->pair = has_labels ? &builds->labelled : &builds->plain;
         member->instance = (struct instance){
             .is_first = i == 0,
+            .plugins = variant_plugins(workshop, &member->pair->fuzzed),
             .command = variant_command(workshop, &member->pair->fuzzed),
             .companion = member->pair->companion.is_built ? member->pair->companion.program.path : NULL};
         name_member(round, member);

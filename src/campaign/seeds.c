@@ -37,6 +37,22 @@ bool seeds_set_aside(struct arena *arena, const struct campaign_folder *folder, 
     return is_kept;
 }
 
+void seeds_warn_of_size(const struct fuzzer *fuzzer, string_list paths)
+{
+    size_t count = 0;
+    const char *example = NULL;
+    LIST_EACH (path, paths) {
+        if (file_size(*path) > fuzzer->most_seed_bytes) {
+            count++;
+            example = path_name(*path);
+        }
+    }
+    if (example)
+        status_note("warning: seeds of which %s may read only the first %zu MiB: %zu, such as %s\n"
+                    "  they are checked and measured whole; smaller seeds fuzz better",
+                    fuzzer->title, fuzzer->most_seed_bytes >> 20, count, example);
+}
+
 void seeds_warn(const size_t counts[FINDING_COUNT])
 {
     if (counts[FINDING_CRASH] > 0)

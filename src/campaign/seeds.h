@@ -16,6 +16,8 @@ bool seeds_import(struct arena *arena, const struct campaign_folder *folder, str
 bool seeds_set_aside(struct arena *arena, const struct campaign_folder *folder, const char *path,
                      enum finding finding, struct error *error);
 
+void seeds_warn_of_size(const struct fuzzer *fuzzer, string_list paths);
+
 /* Warns of how many were set aside at the start, by finding. */
 void seeds_warn(const size_t counts[FINDING_COUNT]);
 

@@ -14,6 +14,8 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { COPYING_MS = 60 * 60 * 1000 };
+
 static uint64_t with(uint64_t key, const char *string)
 {
     return hash_pair(key, hash_string(string ? string : ""));
@@ -23,8 +25,8 @@ static uint64_t with(uint64_t key, const char *string)
 static uint64_t key_of(const struct campaign *campaign, const struct variant *variant)
 {
     uint64_t key = with(campaign->trial->recipe, campaign->fuzzer->compiler);
-    if (variant->role == ROLE_FUZZED && campaign->wants_companion)
-        key = with(key, campaign->fuzzer->companion_glue);
+    if (variant->role == ROLE_FUZZED || variant->role == ROLE_COMPANION)
+        key = with(key, campaign->fuzzer->glue);
     if (variant->labels != LABELS_NONE)
         key = with(with(key, campaign->criteria), settings_variable("FINECOV_PRUNE"));
     if (variant->labels != LABELS_NONE && variant->role != ROLE_MEASURED && settings_variable("FINECOV_ONCE"))
@@ -45,7 +47,7 @@ static bool build(const struct workshop *workshop, struct variant *variant, cons
     pid_t keeper = 0;
     if (!variant_prepare(&in_shelf, variant, &process, error) || !keeper_start(&process, &keeper, error))
         return false;
-    int exit_code = keeper_await(keeper);
+    int exit_code = keeper_await(keeper, variant_time_limit_ms(workshop->campaign));
     const char *duration = string_format(workshop->arena, "%" PRId64 "\n", clock_ms() - start_ms);
     return (!interrupt_is_pending() || FAIL(error, "interrupted")) &&
            variant_finish(&in_shelf, variant, exit_code, error) &&
@@ -59,7 +61,7 @@ static bool copy(const struct workshop *workshop, struct variant *variant, struc
     STRINGS_ADD(workshop->arena, &process.arguments, "cp", "-a", variant->folder, workshop->folder->builds);
     variant_place(workshop->arena, variant, workshop->folder->builds);
     int status = 0;
-    return process_run(&process, &status, error) &&
+    return process_run_tool(&process, COPYING_MS, &status, error) &&
            (status == 0 || FAIL(error, "cannot copy the %s build: %s\ncheck that the disk has room",
                                 variant->name, logfile_tail(workshop->arena, process.errors, 1)));
 }
@@ -77,9 +79,13 @@ bool shelf_take(const struct workshop *workshop, struct variant *variant, struct
     if (lock < 0)
         return FAIL(error, "cannot lock %s: %s\ngive -o a folder on a file system with locks", place,
                     strerror(errno));
-    bool is_there = file_exists(stamp) || build(workshop, variant, place, stamp, error);
-    close(lock);
     variant_place(arena, variant, place);
+    bool is_there = file_exists(stamp) && file_exists(variant_program(workshop, variant));
+    if (!is_there) {
+        unlink(stamp);
+        is_there = build(workshop, variant, place, stamp, error);
+    }
+    close(lock);
     variant->shelved_ms = strtoll(file_read_or_empty(arena, stamp), NULL, 10);
     /* The scripts that reproduce a bug outlast the copies. */
     return is_there && (variant->role == ROLE_SANITIZED || copy(workshop, variant, error)) &&

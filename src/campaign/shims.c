@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/words.h"
+#include "cc/link.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -30,15 +31,6 @@ static const char *for_cxx(struct arena *arena, const char *word)
     return word;
 }
 
-/* A shared library gets the runtimes of the fuzzer and of the sanitizers from the program. */
-static const char allow_undefined[] =
-    "case \" $* \" in *\" -Wl,--no-undefined \"* | *\" -Wl,-z,defs \"*)\n"
-    "    for word; do\n"
-    "        shift\n"
-    "        case $word in -Wl,--no-undefined | -Wl,-z,defs) ;; *) set -- \"$@\" \"$word\" ;; esac\n"
-    "    done\n"
-    "esac\n";
-
 static const char *script_of(struct arena *arena, const struct shims *shims, bool is_cxx)
 {
     struct text command = {.arena = arena}, script = {.arena = arena};
@@ -51,6 +43,8 @@ static const char *script_of(struct arena *arena, const struct shims *shims, boo
                 string_format(arena, "PATH=%s", getenv("PATH") ? getenv("PATH") : "/bin:/usr/bin"),
                 string_format(arena, "FINECOV_CC=%s", text_string(&command)));
     strings_add_all(arena, &variables, shims->environment);
+    STRINGS_ADD(arena, &variables, string_format(arena, LINK_ENGINE_VARIABLE "=%s", shims->engine),
+                string_format(arena, LINK_OBJECT_VARIABLE "=%s", shims->linked ? shims->linked : ""));
     text_add(&script, "#!/bin/sh\n");
     LIST_EACH (variable, variables) {
         if (strchr(*variable, '='))
@@ -58,13 +52,6 @@ static const char *script_of(struct arena *arena, const struct shims *shims, boo
         else
             text_add_format(&script, "unset %s\n", *variable);
     }
-    text_add(&script, allow_undefined);
-    if (shims->linked)
-        text_add_format(&script,
-                        "case \" $* \" in *\" -\"[cESM]\" \"* | *\" -MM \"* | *\" -fsyntax-only \"* | "
-                        "*-header\" \"* | \" -v \" | \"  \") ;;\n"
-                        "*) set -- \"$@\" -Xlinker %s\nesac\n",
-                        words_quote(arena, shims->linked, QUOTING_SHELL));
     text_add_format(&script, "exec %s \"$@\" %s\n",
                     words_quote(arena, path_of_sibling(arena, "finecov-cc"), QUOTING_SHELL),
                     words_join(arena, shims->last_flags, " "));

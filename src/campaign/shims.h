@@ -10,7 +10,8 @@ struct shims {
     string_list compiler;    /* the real C compiler, with its flags */
     string_list last_flags;  /* that follow those of the call, and so win */
     string_list environment; /* NAME=VALUE sets, and NAME alone removes */
-    const char *linked;      /* an object to add to each link, or NULL */
+    const char *engine;      /* the flag or the archive that gives a harness its main */
+    const char *linked;      /* an object to add to each program, or NULL */
 };
 
 /* Among the scripts are `cc` and `c++`. */

@@ -35,7 +35,8 @@ static uint64_t hash_version(const struct workshop *workshop, const struct shims
 static uint64_t hash_variable(const struct workshop *workshop, const char *variable)
 {
     const char *value = strchr(variable, '=');
-    bool names_file = value && !path_below(workshop->folder->path, value + 1);
+    bool names_file = value && !path_below(workshop->folder->path, value + 1) &&
+                      !path_below(workshop->folder->build_work, value + 1);
     return hash_pair(hash_string(variable), names_file ? fingerprint_of(value + 1) : 0);
 }
 
@@ -71,18 +72,18 @@ static bool is_of_terminal(const char *variable)
 uint64_t stamp_of_recipe(const struct workshop *workshop, uint64_t tools)
 {
     const struct target *target = &workshop->campaign->target;
-    uint64_t key = hash_pair(tools, workshop->campaign->wants_companion);
+    uint64_t key = tools;
     if (!target->tree)
         return with_all(with_all(hash_pair(key, hash_string(target->home)), target->sources), target->flags);
     key = hash_pair(hash_pair(key, workshop->tree_digest), hash_string(target->build_command));
     for (char **variable = environ; *variable; variable++)
-        key += is_of_terminal(*variable) ? 0 : hash_string(*variable);
-    return hash_pair(key, hash_string(target->program));
+        key += is_of_terminal(*variable) || strstr(*variable, "SAN_OPTIONS=") ? 0 : hash_string(*variable);
+    return hash_pair(key, hash_string(target->program_folder ? target->program_folder : target->program));
 }
 
 static const char *results_of_all_tools(const struct workshop *workshop, const struct variant *variant)
 {
-    return string_format(workshop->arena, "%s/compiled/%s", workshop->folder->work, variant->name);
+    return string_format(workshop->arena, "%s/compiled/%s", workshop->folder->build_work, variant->name);
 }
 
 const char *stamp_results(const struct workshop *workshop, const struct variant *variant)
@@ -138,7 +139,8 @@ static void add_read(struct text *lines, const struct workshop *workshop, const 
         if (!map_add(&seen, string_format(arena, "%016" PRIx64 "%s", each->value, each->path)))
             continue;
         const char *path = each->path[0] ? path_absolute(arena, each->path) : "";
-        if (!path_below(workshop->folder->work, path) && (!each->value || !path[0] || file_exists(path)))
+        if (!path_below(workshop->folder->work, path) && !path_below(workshop->folder->build_work, path) &&
+            (!each->value || !path[0] || file_exists(path)))
             fingerprint_add(lines, *each);
     }
 }

@@ -9,7 +9,8 @@
 
 const char *target_name(const struct target *target)
 {
-    return target->tree               ? target->program
+    return target->program_folder     ? path_name(target->program)
+           : target->tree             ? target->program
            : target->builds.count > 0 ? target->builds.items[0]
                                       : target->sources.items[0];
 }
@@ -55,7 +56,10 @@ const char *target_settings(struct arena *arena, const struct target *target)
     if (entry)
         strings_add(arena, &settings, words_quote(arena, path_name(entry), QUOTING_SHELL));
     strings_add_all(arena, &run, target->environment);
-    if (target->tree) {
+    if (target->program_folder) {
+        strings_add(arena, &settings, "--oss-fuzz");
+        strings_add(arena, &run, target_name(target));
+    } else if (target->tree) {
         STRINGS_ADD(arena, &settings, "--build", words_quote(arena, target->build_command, QUOTING_SHELL));
         strings_add(arena, &run, target->program);
     }

@@ -7,12 +7,20 @@
 
 enum role { ROLE_MEASURED, ROLE_FUZZED, ROLE_COMPANION, ROLE_SANITIZED, ROLE_SEARCHED, ROLE_COUNT };
 
+/* A file or a folder, and its place in the tree that is built. */
+struct target_part {
+    const char *from, *to;
+};
+
 struct target {
     string_list sources, flags;
     const char *tree; /* the project's folder, absolute; NULL unless it is to be built */
     const char *build_command;
-    const char *program;           /* the project's, relative to its folder */
-    string_list builds;            /* the user's own, as they were named */
+    const char *program;            /* the project's, relative to its folder */
+    LIST(struct target_part) parts; /* if any, they make up what is built, in place of `tree` alone */
+    const char
+        *program_folder; /* where the build leaves several harnesses, or NULL. `program` may then be NULL */
+    string_list builds;  /* the user's own, as they were named */
     const char *given[ROLE_COUNT]; /* the same, absolute; NULL for those that are missing */
     const char *home; /* without a tree: the folder that the program's relative paths start from */
     string_list arguments, environment;

@@ -35,13 +35,6 @@ static bool holds(const struct copying *copying, const char *folder, const char 
     return file_exists(path_join(copying->arena, folder, name));
 }
 
-static bool is_among(const char *name, const char *const *names)
-{
-    while (*names && !string_equals(name, *names))
-        names++;
-    return *names != NULL;
-}
-
 static bool is_build_folder(const struct copying *copying, const char *path)
 {
     return holds(copying, path, "meson-private") ||
@@ -55,13 +48,14 @@ static bool is_left_out(const struct copying *copying, const char *path, const s
     /* They have the paths of the user's tree, and would build there. */
     static const char *const made_by_cmake[] = {"Makefile", "build.ninja", "cmake_install.cmake", NULL};
     static const char *const objects[] = {".o", ".lo", NULL};
-    if (is_among(path_name(path), names))
+    if (string_is_among(path_name(path), names))
         return true;
     if (S_ISDIR(status->st_mode))
-        return holds(copying, path, CAMPAIGN_MARKER) || holds(copying, path, EXPERIMENT_MARKER) ||
-               holds(copying, path, "fuzzer_stats") || is_build_folder(copying, path);
-    return is_among(path_extension(path), objects) ||
-           (is_among(path_name(path), made_by_cmake) &&
+        return holds(copying, path, CAMPAIGN_MARKER) || holds(copying, path, SERIES_MARKER) ||
+               holds(copying, path, EXPERIMENT_MARKER) || holds(copying, path, "fuzzer_stats") ||
+               is_build_folder(copying, path);
+    return string_is_among(path_extension(path), objects) ||
+           (string_is_among(path_name(path), made_by_cmake) &&
             holds(copying, path_folder(copying->arena, path), "CMakeFiles"));
 }
 
@@ -69,7 +63,7 @@ static bool is_left_out(const struct copying *copying, const char *path, const s
 static bool is_library(const char *path)
 {
     static const char *const extensions[] = {".a", ".la", ".so", NULL};
-    return is_among(path_extension(path), extensions) || strstr(path_name(path), ".so.");
+    return string_is_among(path_extension(path), extensions) || strstr(path_name(path), ".so.");
 }
 
 static bool copy_file(const char *from, const char *to, const struct stat *status)
@@ -118,6 +112,7 @@ static bool copy_entry(const struct copying *copying, const char *from, const ch
         return true;
     if (S_ISDIR(status.st_mode))
         return copy_folder(copying, from, to);
+    unlink(to);
     if (S_ISLNK(status.st_mode))
         return check(copying, copy_link(copying, from, to), from);
     if (is_library(from))
@@ -130,7 +125,7 @@ static bool copy_folder(const struct copying *copying, const char *from, const c
     DIR *folder = opendir(from);
     if (!folder)
         return check(copying, false, from);
-    bool is_copied = check(copying, mkdir(to, 0777) == 0, from);
+    bool is_copied = check(copying, mkdir(to, 0777) == 0 || errno == EEXIST, from);
     for (const struct dirent *entry = readdir(folder); entry && is_copied; entry = readdir(folder))
         is_copied = copy_entry(copying, path_join(copying->arena, from, entry->d_name),
                                path_join(copying->arena, to, entry->d_name));
@@ -141,7 +136,9 @@ static bool copy_folder(const struct copying *copying, const char *from, const c
 bool tree_copy(const char *from, const char *to, struct error *error)
 {
     struct copying copying = {arena_new(), from, to, error};
-    bool is_copied = copy_folder(&copying, from, to);
+    bool is_copied =
+        folder_create(path_folder(copying.arena, to), error) &&
+        (file_is_folder(from) ? copy_folder(&copying, from, to) : copy_entry(&copying, from, to));
     arena_free(copying.arena);
     return is_copied;
 }
@@ -151,8 +148,8 @@ static bool is_incidental(const FTSENT *entry)
 {
     static const char *const extensions[] = {".log", ".swp", NULL};
     return entry->fts_info == FTS_F &&
-           (is_among(path_extension(entry->fts_name), extensions) || string_ends_with(entry->fts_name, "~") ||
-            file_is_same(entry->fts_path, "/proc/self/fd/1") ||
+           (string_is_among(path_extension(entry->fts_name), extensions) ||
+            string_ends_with(entry->fts_name, "~") || file_is_same(entry->fts_path, "/proc/self/fd/1") ||
             file_is_same(entry->fts_path, "/proc/self/fd/2"));
 }
 
@@ -163,8 +160,8 @@ uint64_t tree_digest(const char *tree)
     FTS *walk =
         fts_open((char *[]){arena_string(copying.arena, tree), NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
     for (FTSENT *entry = walk ? fts_read(walk) : NULL; entry; entry = fts_read(walk)) {
-        if (entry->fts_level == 0 || entry->fts_info == FTS_DP || entry->fts_info == FTS_NS ||
-            is_incidental(entry))
+        if ((entry->fts_level == 0 && entry->fts_info == FTS_D) || entry->fts_info == FTS_DP ||
+            entry->fts_info == FTS_NS || is_incidental(entry))
             continue;
         const struct stat *status = entry->fts_statp;
         if (is_left_out(&copying, entry->fts_path, status)) {

@@ -4,9 +4,10 @@
 
 #include "base/error.h"
 
-/* Both paths are absolute and free of links. Files keep their times, except libraries, and links into the
- * tree lead into the copy. Left out are .git, fuzzers' folders, and what would keep a build from compiling
- * anew: object files and build folders. Fails on an interrupt. */
+/* Both paths are absolute and free of links. `from` may be one file, and what is at `to` is added to. Files
+ * keep their times, except libraries, and links into the tree lead into the copy. Left out are .git, fuzzers'
+ * folders, and what would keep a build from compiling anew: object files and build folders. Fails on an
+ * interrupt. */
 bool tree_copy(const char *from, const char *to, struct error *error);
 
 /* A hash of the names, sizes and times of what would be copied, apart from logs and editors' own files. */

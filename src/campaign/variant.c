@@ -14,18 +14,40 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LOG_LINES = 20 };
+enum { LOG_LINES = 20, LONGEST_LINE = 500 };
 
 static const char *inside(const struct workshop *workshop, const struct variant *variant, const char *name)
 {
     return path_join(workshop->arena, variant->folder, name);
 }
 
-static const char *program_of(const struct workshop *workshop, const struct variant *variant)
+static const char *program_folder_of(const struct workshop *workshop, const struct variant *variant)
+{
+    return path_join(workshop->arena, inside(workshop, variant, "source"),
+                     workshop->campaign->target.program_folder);
+}
+
+string_list variant_harnesses(const struct workshop *workshop, const struct variant *variant)
+{
+    string_list paths = {0}, harnesses = {0};
+    folder_list(workshop->arena, program_folder_of(workshop, variant), &paths, &(struct error){0});
+    LIST_EACH (path, paths)
+        if (file_is_program(*path) && file_has(*path, "LLVMFuzzerTestOneInput"))
+            strings_add(workshop->arena, &harnesses, *path);
+    return harnesses;
+}
+
+const char *variant_program(const struct workshop *workshop, const struct variant *variant)
 {
     const struct target *target = &workshop->campaign->target;
     if (variant->given)
         return variant->given;
+    if (target->program_folder && !target->program) {
+        string_list harnesses = variant_harnesses(workshop, variant);
+        return harnesses.count > 0
+                   ? harnesses.items[0]
+                   : path_join(workshop->arena, program_folder_of(workshop, variant), "harness");
+    }
     return target->tree ? path_join(workshop->arena, inside(workshop, variant, "source"), target->program)
                         : inside(workshop, variant, "program");
 }
@@ -36,7 +58,7 @@ static bool run_tool(const struct workshop *workshop, const struct variant *vari
     process.input = "/dev/null";
     process.output = process.errors = variant->log;
     int status = 0;
-    return process_run(&process, &status, error) &&
+    return process_run_tool(&process, PROCESS_TOOL_MS, &status, error) &&
            (status == 0 ||
             FAIL(error, "%s cannot build a small C file:\n%s\ncheck it with `finecov doctor`",
                  process.arguments.items[0], logfile_tail(workshop->arena, variant->log, LOG_LINES)));
@@ -58,12 +80,12 @@ static bool compile_support(const struct workshop *workshop, const struct varian
     return file_write(source, text, strlen(text), error) && run_tool(workshop, variant, compile, error);
 }
 
-/* Our driver if the fuzzer has none for this build, or else what the fuzzer needs for its companion. */
+/* Our driver if the fuzzer has none for this build, or else the fuzzer's glue. */
 static bool add_support(const struct workshop *workshop, const struct variant *variant, struct shims *shims,
                         struct toolchain *toolchain, struct error *error)
 {
     const struct campaign *campaign = workshop->campaign;
-    const char *object = inside(workshop, variant, "support.o"), *glue = campaign->fuzzer->companion_glue;
+    const char *object = inside(workshop, variant, "support.o"), *glue = campaign->fuzzer->glue;
     if (!toolchain->engine) {
         /* As an archive, it gives way to a main of the program's own. */
         toolchain->engine = inside(workshop, variant, "driver.a");
@@ -72,7 +94,7 @@ static bool add_support(const struct workshop *workshop, const struct variant *v
         return compile_support(workshop, variant, shims->compiler, toolchain, embedded_driver, error) &&
                run_tool(workshop, variant, archive, error);
     }
-    if (variant->role != ROLE_FUZZED || !campaign->wants_companion || !glue)
+    if ((variant->role != ROLE_FUZZED && variant->role != ROLE_COMPANION) || !glue)
         return true;
     shims->linked = object;
     return compile_support(workshop, variant, shims->compiler, toolchain, glue, error);
@@ -91,14 +113,14 @@ static void describe_files(const struct workshop *workshop, const struct variant
     struct call call = call_parse(arena, target->sources, false);
     if (call_has_input(&call, INPUT_CXX))
         strings_add(arena, &build->arguments, "-lstdc++");
-    STRINGS_ADD(arena, &build->arguments, "-lm", "-o", program_of(workshop, variant));
+    STRINGS_ADD(arena, &build->arguments, "-lm", "-o", variant_program(workshop, variant));
     strings_add(arena, &build->environment, "LC_ALL=C");
 }
 
 static bool check_program_is_ours(const struct workshop *workshop, const struct variant *variant,
                                   struct error *error)
 {
-    const char *folder = path_folder(workshop->arena, program_of(workshop, variant));
+    const char *folder = path_folder(workshop->arena, variant_program(workshop, variant));
     while (!file_exists(folder))
         folder = path_folder(workshop->arena, folder);
     folder = path_absolute(workshop->arena, folder);
@@ -113,6 +135,9 @@ static bool describe_project(const struct workshop *workshop, const struct varia
                              const char *engine, struct process *build, struct error *error)
 {
     struct arena *arena = workshop->arena;
+    if (strchr(variant->folder, ':'))
+        return FAIL(error, "%s has a colon, so its compilers cannot go on PATH\ngive -o another folder",
+                    variant->folder);
     build->folder = inside(workshop, variant, "source");
     STRINGS_ADD(arena, &build->arguments, "/bin/sh", "-c", workshop->campaign->target.build_command);
     const char *path = getenv("PATH"), *options = getenv("ASAN_OPTIONS");
@@ -128,19 +153,22 @@ static bool describe_project(const struct workshop *workshop, const struct varia
         !check_program_is_ours(workshop, variant, error))
         return false;
     /* One from an earlier build would look up to date. */
-    unlink(program_of(workshop, variant));
+    unlink(variant_program(workshop, variant));
     return true;
 }
 
 bool workshop_take_snapshot(struct workshop *workshop, struct error *error)
 {
-    const char *tree = workshop->campaign->target.tree;
-    if (!tree || workshop->snapshot)
+    const struct target *target = &workshop->campaign->target;
+    if (!target->tree || workshop->snapshot)
         return true;
     const char *snapshot = path_join(workshop->arena, workshop->folder->builds, "snapshot");
     folder_remove(snapshot);
-    workshop->snapshot = tree_copy(tree, snapshot, error) ? snapshot : NULL;
-    return workshop->snapshot != NULL;
+    bool is_copied = target->parts.count > 0 || tree_copy(target->tree, snapshot, error);
+    LIST_EACH (part, target->parts)
+        is_copied = is_copied && tree_copy(part->from, path_join(workshop->arena, snapshot, part->to), error);
+    workshop->snapshot = is_copied ? snapshot : NULL;
+    return is_copied;
 }
 
 void variant_place(struct arena *arena, struct variant *variant, const char *builds)
@@ -178,6 +206,7 @@ bool variant_prepare(const struct workshop *workshop, struct variant *variant, s
     if (!recipe_choose(workshop, variant, &toolchain, &shims, error) ||
         !add_support(workshop, variant, &shims, &toolchain, error))
         return false;
+    shims.engine = toolchain.engine;
     if (variant->recipe)
         STRINGS_ADD(arena, &shims.environment,
                     string_format(arena, REUSE_FOLDER_VARIABLE "=%s", stamp_results(workshop, variant)),
@@ -190,6 +219,12 @@ bool variant_prepare(const struct workshop *workshop, struct variant *variant, s
         return describe_project(workshop, variant, toolchain.engine, build, error);
     describe_files(workshop, variant, toolchain.engine, build);
     return true;
+}
+
+int64_t variant_time_limit_ms(const struct campaign *campaign)
+{
+    enum { LEAST_MS = 6 * 60 * 60 * 1000 };
+    return campaign->time_ms > LEAST_MS ? campaign->time_ms : LEAST_MS;
 }
 
 /* In the words of GNU ld, gold and lld. */
@@ -214,6 +249,29 @@ bool variant_refuse_main(const struct fuzzer *fuzzer, struct error *error)
                 fuzzer->title);
 }
 
+/* A build command without `set -e` may go on after it. The first line of a compiler's or a linker's, or NULL.
+ */
+static const char *find_error(struct arena *arena, const struct variant *variant)
+{
+    const char *log = file_read_or_empty(arena, variant->log), *line = strstr(log, " error: ");
+    while (line && line > log && line[-1] != '\n')
+        line--;
+    return line
+               ? string_format(arena, "%.*s",
+                               (int)(strcspn(line, "\n") < LONGEST_LINE ? strcspn(line, "\n") : LONGEST_LINE),
+                               line)
+               : NULL;
+}
+
+bool variant_check_for_errors(struct arena *arena, const struct variant *variant, struct error *error)
+{
+    const char *line = find_error(arena, variant);
+    return !line || FAIL(error,
+                         "the %s build ends well, but a part of it has failed, as %s shows:\n%s\n"
+                         "fix that, and join the steps of --build with && so that it stops there",
+                         variant->name, variant->log, line);
+}
+
 bool variant_refuse_other_compiler(struct error *error)
 {
     return FAIL(error, "the build compiled no C file through finecov\nmake it use $CC, or cc, gcc or clang "
@@ -228,12 +286,20 @@ static bool explain_failure(const struct workshop *workshop, const struct varian
                            ? "add --no-cmplog to do without this build"
                        : !workshop->campaign->target.tree
                            ? "fix what the compiler reports; its flags go after --"
+                       : workshop->campaign->target.program_folder
+                           ? "install what the Dockerfile installs, and do its other steps; build.sh must "
+                             "use $SRC, $OUT and $WORK, not /src or /out"
                        : strchr(variant->folder, ' ')
                            ? "many builds fail in a path with a space, so try another -o; or else fix --build"
                            : "fix --build. It runs in a copy of --source alone, without objects, build "
                              "folders or CMake's makefiles, and cc and gcc are the fuzzer's compiler";
     if (!campaign_folder_check_room(workshop->folder, error))
         return false;
+    if (exit_code == PROCESS_TIMED_OUT)
+        return FAIL(error,
+                    "the %s build has not ended in time. This is the end of %s:\n%s\n"
+                    "make it end by itself; it may take six hours, or --time if that is more",
+                    variant->name, variant->log, tail);
     if (workshop->campaign->fuzzer->needs_harness && has_two_mains(tail))
         return variant_refuse_main(workshop->campaign->fuzzer, error);
     /* AFL++'s compilers link a driver that yields to the program's main. */
@@ -251,10 +317,25 @@ static bool explain_failure(const struct workshop *workshop, const struct varian
 string_list variant_command(const struct workshop *workshop, const struct variant *variant)
 {
     string_list command = {0};
-    strings_add(workshop->arena, &command, program_of(workshop, variant));
+    strings_add(workshop->arena, &command, variant_program(workshop, variant));
     if (!workshop->is_harness)
         strings_add_all(workshop->arena, &command, workshop->campaign->target.arguments);
     return command;
+}
+
+static bool opens_libraries(const char *path)
+{
+    return file_has(path, "dlopen") || file_has(path, "g_module_open");
+}
+
+string_list variant_plugins(const struct workshop *workshop, const struct variant *variant)
+{
+    string_list libraries =
+        variant->given ? (string_list){0} : folder_find_libraries(workshop->arena, variant->folder);
+    bool opens = libraries.count > 0 && opens_libraries(variant->program.path);
+    LIST_EACH (library, libraries)
+        opens = opens || opens_libraries(*library);
+    return opens ? libraries : (string_list){0};
 }
 
 bool variant_finish(const struct workshop *workshop, struct variant *variant, int exit_code,
@@ -262,9 +343,13 @@ bool variant_finish(const struct workshop *workshop, struct variant *variant, in
 {
     struct arena *arena = workshop->arena;
     const struct target *target = &workshop->campaign->target;
-    const char *path = program_of(workshop, variant);
+    const char *path = variant_program(workshop, variant);
     if (exit_code != 0)
         return explain_failure(workshop, variant, exit_code, error);
+    if (!process_find(arena, path) && target->program_folder)
+        return FAIL(error, "the %s build left no harness%s%s in $OUT\ncheck build.sh, and its log in %s",
+                    variant->name, target->program ? " " : "", target->program ? target_name(target) : "",
+                    variant->log);
     if (!process_find(arena, path))
         return FAIL(error, "the build made no program %s\nbegin --run with the program's path below --source",
                     path);
@@ -275,8 +360,9 @@ bool variant_finish(const struct workshop *workshop, struct variant *variant, in
                     target->tree ? target->program : path);
     if (!program_inspect(arena, variant_command(workshop, variant), false, &variant->program, error))
         return false;
-    variant->program.folder = target->tree ? inside(workshop, variant, "source") : workshop->run_folder;
-    variant->program.environment = target->environment;
+    variant->program.setting =
+        (struct setting){target->tree ? inside(workshop, variant, "source") : workshop->run_folder,
+                         target->environment, workshop->folder->extension, workshop->startup_ms};
     /* AFL++'s driver reads a file behind MemorySanitizer's back, which then reports each use of the input. */
     variant->runs_only_in_fuzzer = variant->role == ROLE_FUZZED && variant->program.is_harness &&
                                    file_has(path, "__msan_init") && file_has(path, "__afl_sharedmem_fuzzing");
@@ -289,7 +375,7 @@ struct subject variant_as_subject(const struct workshop *workshop, const struct 
     struct arena *arena = workshop->arena;
     const struct campaign *campaign = workshop->campaign;
     const struct target *target = &campaign->target;
-    const char *own = target->tree ? variant->program.folder : variant->program.path;
+    const char *own = target->tree ? variant->program.setting.folder : variant->program.path;
     struct subject subject = {.name = variant->name,
                               .program = variant->program,
                               .root = target->tree ? own : target->home,

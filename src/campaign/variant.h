@@ -15,6 +15,7 @@ struct workshop {
     uint64_t tree_digest;        /* of that project */
     const char *run_folder;      /* for any other program */
     bool knows_kind, is_harness; /* from the first build */
+    int64_t startup_ms;          /* likewise */
 };
 
 bool workshop_take_snapshot(struct workshop *workshop, struct error *error);
@@ -40,6 +41,12 @@ struct variant {
 /* Sets its paths, below this folder of builds. */
 void variant_place(struct arena *arena, struct variant *variant, const char *builds);
 
+/* The path of its program, once it has been placed. */
+const char *variant_program(const struct workshop *workshop, const struct variant *variant);
+
+/* Those that it has left in the target's `program_folder`. */
+string_list variant_harnesses(const struct workshop *workshop, const struct variant *variant);
+
 /* Sets its paths too, and says whether an earlier run has left this very build. */
 bool variant_find_earlier(const struct workshop *workshop, struct variant *variant, bool *is_there,
                           struct error *error);
@@ -48,15 +55,24 @@ bool variant_find_earlier(const struct workshop *workshop, struct variant *varia
 bool variant_prepare(const struct workshop *workshop, struct variant *variant, struct process *build,
                      struct error *error);
 
-/* Takes that process's exit code, and checks what it has made. */
+/* How long that process may take. */
+int64_t variant_time_limit_ms(const struct campaign *campaign);
+
+/* Takes that process's exit code or PROCESS_TIMED_OUT, and checks what it has made. */
 bool variant_finish(const struct workshop *workshop, struct variant *variant, int exit_code,
                     struct error *error);
 
 /* As a fuzzer runs it. */
 string_list variant_command(const struct workshop *workshop, const struct variant *variant);
 
+/* The shared libraries that it has made, if any of its code opens libraries. */
+string_list variant_plugins(const struct workshop *workshop, const struct variant *variant);
+
 /* As triage runs it. */
 struct subject variant_as_subject(const struct workshop *workshop, const struct variant *variant);
+
+/* Fails if its log has a compiler's error, whatever its exit code was. */
+bool variant_check_for_errors(struct arena *arena, const struct variant *variant, struct error *error);
 
 /* Errors that more than one step can come to. */
 bool variant_refuse_other_compiler(struct error *error);

@@ -70,6 +70,16 @@ static void expand(struct arena *arena, string_list words, bool is_from_file, st
     }
 }
 
+string_list call_expand(struct arena *arena, string_list words)
+{
+    word_list expanded = {0};
+    string_list files = {0}, texts = {0};
+    expand(arena, words, false, &files, &expanded);
+    LIST_EACH (word, expanded)
+        strings_add(arena, &texts, word->text);
+    return texts;
+}
+
 static enum input_kind kind_of_input(const char *path, const char *language, bool is_cxx_driver)
 {
     for (size_t i = 0; i < COUNT_OF(input_kinds); i++)

@@ -37,6 +37,9 @@ struct call {
 /* `is_cxx_driver`: the compiler takes .c files for C++, as g++ does. */
 struct call call_parse(struct arena *arena, string_list words, bool is_cxx_driver);
 
+/* The words with response files expanded. */
+string_list call_expand(struct arena *arena, string_list words);
+
 bool call_has_role(const struct call *call, enum flag_role role);
 bool call_has_input(const struct call *call, enum input_kind input);
 

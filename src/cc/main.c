@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "cc/link.h"
 #include "cc/reuse.h"
 #include "cc/search_link.h"
 #include "cc/wrap.h"
@@ -50,7 +51,8 @@ static bool is_asked_by_ccache(struct arena *arena, const struct compiler *compi
 static bool has_work(struct arena *arena, const struct compiler *compiler, enum mode mode)
 {
     struct call call = call_parse(arena, compiler->arguments, compiler->is_cxx_driver);
-    bool notes_cxx = (settings_variable("FINECOV_LOG") || mode_has_record(mode)) && call_has_input(&call, INPUT_CXX);
+    bool notes_cxx =
+        (settings_variable("FINECOV_LOG") || mode_has_record(mode)) && call_has_input(&call, INPUT_CXX);
     return call.makes_code &&
            (call_has_input(&call, INPUT_C) || call_has_input(&call, INPUT_PREPROCESSED) || notes_cxx);
 }
@@ -88,6 +90,7 @@ static bool run(struct arena *arena, string_list words, int *status, struct erro
         return FAIL(
             error,
             "ccache cannot cache labelled code\nput it behind finecov-cc: FINECOV_CC=\"ccache COMPILER\"");
+    link_adapt_to_campaign(arena, &compiler);
     if (reuse_applies(arena, &compiler)) {
         interrupt_catch();
         return reuse_run(arena, &compiler, arguments, status, error);

@@ -206,6 +206,8 @@ bool reuse_run(struct arena *arena, const struct compiler *compiler, string_list
         &(struct outcome){.output = part_of(&reuse, "output"), .errors = part_of(&reuse, "errors")});
     bool is_logged = add_to_log("FINECOV_LOG", file_read_or_empty(arena, part_of(&reuse, "labels")), error) &&
                      add_to_log(REUSE_LOG_VARIABLE, text_string(&reuse.read), error);
+    if (*status == 0 && call_has_input(&reuse.call, INPUT_C))
+        is_logged = is_logged && add_to_log(REUSE_LOG_VARIABLE, REUSE_COMPILED_C, error);
     if (!file_exists(part_of(&reuse, "kept")))
         folder_remove(reuse.result);
     return is_logged;

@@ -12,6 +12,9 @@
 /* Names a file that gets the fingerprints of what each call has read. */
 #define REUSE_LOG_VARIABLE "__FINECOV_READ"
 
+/* That file has this line, the fingerprint of no file, if a call has compiled C. */
+#define REUSE_COMPILED_C "0000000000000000 /dev/null/compiled-c\n"
+
 bool reuse_applies(struct arena *arena, const struct compiler *compiler);
 
 /* Unless there is a result, runs finecov-cc again with these arguments. The status is that of waitpid. */

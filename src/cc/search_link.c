@@ -4,19 +4,10 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/words.h"
-#include "cc/call.h"
+#include "cc/link.h"
 #include "unit/settings.h"
 
 #include <string.h>
-
-static bool is_one_of(const char *word, const char *const *words)
-{
-    while (*words && !string_equals(word, *words))
-        words++;
-    return *words != NULL;
-}
-
-#define IS_ONE_OF(word, ...) is_one_of((word), (const char *const[]){__VA_ARGS__, NULL})
 
 /* Takes note of -fsanitize= or -fno-sanitize=. Returns it without the fuzzer, or NULL if nothing is left of
  * it. */
@@ -27,11 +18,11 @@ static const char *without_fuzzer(struct arena *arena, const char *flag, struct 
     string_list kept = {0};
     char *rest = arena_string(arena, names);
     for (const char *name = strsep(&rest, ","); name; name = strsep(&rest, ",")) {
-        if (IS_ONE_OF(name, "fuzzer", "all"))
+        if (STRING_IS_ONE_OF(name, "fuzzer", "all"))
             link->has_harness = is_on;
-        if (IS_ONE_OF(name, "address", "hwaddress", "memory", "thread", "leak", "all"))
+        if (STRING_IS_ONE_OF(name, "address", "hwaddress", "memory", "thread", "leak", "all"))
             link->has_malloc = !is_on;
-        if (!IS_ONE_OF(name, "fuzzer", "fuzzer-no-link"))
+        if (!STRING_IS_ONE_OF(name, "fuzzer", "fuzzer-no-link"))
             strings_add(arena, &kept, name);
     }
     return kept.count > 0
@@ -45,31 +36,6 @@ static bool is_engine(const char *word)
     return string_equals(word, "-lFuzzingEngine") || (engine && string_equals(word, engine));
 }
 
-/* A call that has only headers precompiles them. */
-static bool is_linked(const struct argument *argument)
-{
-    if (argument->input == INPUT_NONE)
-        return string_starts_with(argument->word, "-l") ||
-               string_starts_with(argument->word, "-Wl,--whole-archive,");
-    return argument->language ? !strstr(argument->language, "header")
-                              : !IS_ONE_OF(path_extension(argument->word), ".h", ".hh", ".hp", ".hpp", ".hxx",
-                                           ".h++", ".H", ".HPP", ".tcc");
-}
-
-/* The runtime needs the C library. */
-static bool makes_program(const struct call *call)
-{
-    bool has_input = false, has_libc = false, drops_libc = false;
-    LIST_EACH (argument, call->arguments) {
-        if (IS_ONE_OF(argument->word, "-shared", "--shared", "-Wl,-shared", "-r", "-Wl,-r"))
-            return false;
-        has_input |= is_linked(argument);
-        has_libc |= string_equals(argument->word, "-lc");
-        drops_libc |= IS_ONE_OF(argument->word, "-nostdlib", "-nodefaultlibs", "-nolibc");
-    }
-    return call->makes_code && call->links && has_input && (has_libc || !drops_libc);
-}
-
 bool search_link_plan(struct arena *arena, struct compiler *compiler, struct search_link *link,
                       struct error *error)
 {
@@ -79,7 +45,7 @@ bool search_link_plan(struct arena *arena, struct compiler *compiler, struct sea
     bool is_changed = false;
     LIST_EACH (argument, call.arguments) {
         const char *word = argument->word;
-        if (IS_ONE_OF(word, "-m32", "-mx32") && call.makes_code)
+        if (STRING_IS_ONE_OF(word, "-m32", "-mx32") && call.makes_code)
             return FAIL(error, "a search build needs 64-bit addresses for its allocator\nleave out %s", word);
         if (string_starts_with(word, "-fsanitize=") || string_starts_with(word, "-fno-sanitize=")) {
             word = without_fuzzer(arena, word, link);
@@ -88,7 +54,6 @@ bool search_link_plan(struct arena *arena, struct compiler *compiler, struct sea
             word = NULL;
         }
         is_changed |= !word || !string_equals(word, argument->word);
-        link->is_static |= IS_ONE_OF(argument->word, "-static", "--static", "-static-pie");
         if (word)
             strings_add(arena, &words, word);
         if (word && argument->value)
@@ -96,7 +61,8 @@ bool search_link_plan(struct arena *arena, struct compiler *compiler, struct sea
     }
     if (is_changed)
         compiler->arguments = words;
-    link->has_core = makes_program(&call);
+    link->has_core = link_product(arena, &call) == LINK_PROGRAM;
+    link->is_static = link_is_static(&call);
     return true;
 }
 

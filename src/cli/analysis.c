@@ -47,7 +47,9 @@ static enum unit_result run_in(struct stages *stages, const char *path, struct s
                   source ? stages->call.too_hard : "a C source file");
         return UNIT_FALLBACK;
     }
-    struct unit_input input = {.preprocessed = preprocess_and_check(stages, source, error),
+    struct unit_input input = {.name = path,
+                               .own_folder = stages->folder,
+                               .preprocessed = preprocess_and_check(stages, source, error),
                                .flags = call_dialect_flags(stages->arena, &stages->call),
                                .compiler = stages->compiler->program,
                                .wants_reasons = true};

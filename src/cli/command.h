@@ -26,6 +26,8 @@
     ROW(SOURCE, NULL, "--source", "DIR", "the project's folder, which is only read (default: this one)")     \
     ROW(BUILD, NULL, "--build", "COMMAND", "a shell command that builds a copy of it")                       \
     ROW(RUN, NULL, "--run", "COMMAND", "the program and its arguments, with @@ for the input's file")        \
+    ROW(OSS_FUZZ, NULL, "--oss-fuzz", "PATH",                                                                \
+        "an OSS-Fuzz project's build.sh; --run may name some of its harnesses")                              \
     ROW(SANITIZE, NULL, "--sanitize", "LIST", "sanitizers beside address: undefined, integer, leak, memory") \
     ROW(DICTIONARY, "-x", "--dict", "PATH", "a dictionary of tokens; may be repeated")                       \
     ROW(SYNC, NULL, "--sync", "FOLDER",                                                                      \

@@ -31,11 +31,14 @@ static bool set_aside(struct arena *arena, const char *output, struct error *err
 }
 
 static bool measure_corpus(struct arena *arena, const char *output, struct replay *replay,
-                           struct coverage *coverage, struct error *error)
+                           const struct given_inputs *given, struct coverage *coverage, struct error *error)
 {
     replay->keeps_partial = true;
-    if (!replay_run(arena, replay, coverage, error) ||
-        (replay->is_other_build && !set_aside(arena, output, error)) || !store_write(output, coverage, error))
+    if (!replay_run(arena, replay, coverage, error))
+        return false;
+    LIST_EACH (input, coverage->inputs)
+        input->path = given_inputs_origin(arena, given, input->path);
+    if ((replay->is_other_build && !set_aside(arena, output, error)) || !store_write(output, coverage, error))
         return false;
     if (replay->is_partial)
         fprintf(stderr, "finecov: interrupted after %zu inputs; without --fresh, the same command goes on\n",
@@ -58,20 +61,18 @@ static bool measure_suite(struct arena *arena, const struct invocation *invocati
            (!was_corpus || set_aside(arena, output, error)) && store_write(output, coverage, error);
 }
 
-static bool run(struct arena *arena, const struct invocation *invocation, struct error *error)
+static bool cover(struct arena *arena, const struct invocation *invocation, struct replay replay,
+                  const struct given_inputs *given, struct error *error)
 {
     const char *output = invocation->values[OPTION_OUTPUT];
-    struct replay replay;
     struct coverage coverage = {0};
-    if (!measuring_read(arena, &command_cover, invocation, &replay, error) ||
-        !store_check_target(arena, output, error))
+    if (!store_check_target(arena, output, error))
         return false;
     if (file_size(output) > 0 && !invocation->values[OPTION_FRESH] &&
         !store_read(arena, output, &coverage, error))
         return FAIL(error, "%s is damaged\nadd --fresh to replace it", output);
-    interrupt_catch();
     int status = 0;
-    if (replay.inputs.count > 0 ? !measure_corpus(arena, output, &replay, &coverage, error)
+    if (replay.inputs.count > 0 ? !measure_corpus(arena, output, &replay, given, &coverage, error)
                                 : !measure_suite(arena, invocation, &coverage, &status, error))
         return false;
     summary_print_inputs(&coverage, stdout);
@@ -82,6 +83,11 @@ static bool run(struct arena *arena, const struct invocation *invocation, struct
     return check_proofs(&coverage, error) &&
            (status == 0 || FAIL(error, "%s ended with status %d\n%s has what it covered", coverage.program,
                                 process_exit_code(status), output));
+}
+
+static bool run(struct arena *arena, const struct invocation *invocation, struct error *error)
+{
+    return measuring_run(arena, &command_cover, invocation, cover, error);
 }
 
 const struct command command_cover = {

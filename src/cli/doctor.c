@@ -11,7 +11,6 @@ static const char *const programs[][2] = {
     {"clang", "apt install clang"},
     {"afl-clang-fast", "apt install afl++"},
     {"afl-clang-lto", "apt install afl++"},
-    {"afl-gcc", "apt install afl++"},
     {"afl-fuzz", "apt install afl++"},
     {"afl-showmap", "apt install afl++"},
     {"llvm-symbolizer", "apt install llvm"},

@@ -7,6 +7,7 @@
 #include "cli/given_builds.h"
 #include "cli/target.h"
 #include "fuzzers/dictionary.h"
+#include "ossfuzz/series.h"
 #include "unit/settings.h"
 
 #include <ctype.h>
@@ -84,12 +85,9 @@ static bool read_round(const struct invocation *invocation, struct campaign *cam
 
 static bool check_paths(struct arena *arena, const struct campaign *campaign, struct error *error)
 {
-    const char *folder = path_absolute(arena, campaign->folder);
-    if (campaign->target.tree && strchr(folder, ':'))
-        return FAIL_USAGE(error, "%s has a colon, so its compilers cannot go on PATH\ngive -o another folder",
-                          folder);
     string_list words = {0};
-    STRINGS_ADD(arena, &words, folder, campaign->target.tree ? campaign->target.program : "");
+    strings_add(arena, &words,
+                campaign->target.tree && campaign->target.program ? campaign->target.program : "");
     strings_add_all(arena, &words, campaign->target.arguments);
     LIST_EACH (word, words)
         if (campaign->fuzzer->splits_at_spaces && strpbrk(*word, " \t\n"))
@@ -135,7 +133,11 @@ bool fuzz_read(struct arena *arena, const struct invocation *invocation, struct 
         !read_plain_jobs(values[OPTION_PLAIN_JOBS], campaign, error) ||
         !read_round(invocation, campaign, error) ||
         !read_dictionaries(arena, invocation->every[OPTION_DICTIONARY], campaign, error) ||
-        !check_setup(arena, campaign, error))
+        !check_setup(arena, campaign, error) ||
+        (campaign->fuzzer->read_options &&
+         !campaign->fuzzer->read_options(arena, campaign->fuzzer_options,
+                                         program_takes_file(campaign->target.arguments), &campaign->extension,
+                                         error)))
         return false;
     campaign->wants_companion = campaign->target.builds.count == 0 && campaign->fuzzer->companion &&
                                 (campaign->fuzzer->needs_companion || !values[OPTION_NO_CMPLOG]);
@@ -148,14 +150,20 @@ static bool run(struct arena *arena, const struct invocation *invocation, struct
     if (!fuzz_read(arena, invocation, &campaign, error))
         return false;
     interrupt_catch();
-    return campaign_run(arena, &campaign, error);
+    if (!campaign.target.program_folder)
+        return campaign_run(arena, &campaign, error);
+    string_list harnesses = {0};
+    LIST_EACH (names, invocation->every[OPTION_RUN])
+        words_split(arena, *names, QUOTING_SHELL, &harnesses);
+    return series_run(arena, &campaign, harnesses, error);
 }
 
 const struct command command_fuzz = {
     .name = "fuzz",
     .summary = "fuzz C files or a project, and report bugs and coverage",
     .synopsis = "[-i SEEDS] -o OUT [--time 10m] [OPTIONS] "
-                "(FILE.c... [-- CFLAGS] | [--source DIR] --build COMMAND --run COMMAND | BUILD...)",
+                "(FILE.c... [-- CFLAGS] | [--source DIR] --build COMMAND --run COMMAND | [--source DIR] "
+                "--oss-fuzz BUILD.SH | BUILD...)",
     .description =
         "Runs a fuzzer with finecov's search beside it, and checks each input that they keep under\n"
         "AddressSanitizer. The program has either main or LLVMFuzzerTestOneInput. A project is built in\n"
@@ -164,13 +172,14 @@ const struct command command_fuzz = {
         "and a script for each bug. After Ctrl-C or a kill, the same command goes on, with the same builds.",
     .examples = "  finecov fuzz -o out --time 5m parser.c harness.c -- -Iinclude\n"
                 "  finecov fuzz -i seeds -o out -j 4 --build './configure && make' --run './tool -d @@'\n"
+                "  finecov fuzz -o out --time 1h --oss-fuzz ../oss-fuzz/projects/zlib/build.sh\n"
                 "  finecov fuzz -i seeds -o out --args '-d @@' ./tool.afl ./tool.search ./tool.asan",
     .options = OPTION_BIT(INPUTS) | OPTION_BIT(OUTPUT) | OPTION_BIT(CRITERIA) | OPTION_BIT(TIME) |
                OPTION_BIT(TIMEOUT) | OPTION_BIT(JOBS) | OPTION_BIT(FUZZER) | OPTION_BIT(STRATEGY) |
                OPTION_BIT(ROUND) | OPTION_BIT(PLAIN_JOBS) | OPTION_BIT(ARGUMENTS) | OPTION_BIT(SOURCE) |
-               OPTION_BIT(BUILD) | OPTION_BIT(RUN) | OPTION_BIT(SANITIZE) | OPTION_BIT(DICTIONARY) |
-               OPTION_BIT(FUZZER_ARGUMENTS) | OPTION_BIT(NO_CMPLOG) | OPTION_BIT(FAIL_ON_CRASH) |
-               OPTION_BIT(FAIL_ON_ARITHMETIC),
+               OPTION_BIT(BUILD) | OPTION_BIT(OSS_FUZZ) | OPTION_BIT(RUN) | OPTION_BIT(SANITIZE) |
+               OPTION_BIT(DICTIONARY) | OPTION_BIT(FUZZER_ARGUMENTS) | OPTION_BIT(NO_CMPLOG) |
+               OPTION_BIT(FAIL_ON_CRASH) | OPTION_BIT(FAIL_ON_ARITHMETIC),
     .required_options = OPTION_BIT(OUTPUT),
     .run = run,
 };

@@ -58,7 +58,8 @@ static bool run_rewrite(struct arena *arena, const struct invocation *invocation
 {
     if (invocation->operands.count != 1)
         return FAIL_USAGE(error, "give one preprocessed file");
-    struct unit_input input = {.preprocessed = invocation->operands.items[0],
+    struct unit_input input = {.name = invocation->values[OPTION_NAME],
+                               .preprocessed = invocation->operands.items[0],
                                .flags = invocation->rest,
                                .compiler = invocation->every[OPTION_COMPILER],
                                .rejections =

@@ -2,7 +2,6 @@
 #include "coverage/minimize.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "base/process.h"
 #include "cli/measuring.h"
 
 #include <errno.h>
@@ -53,17 +52,14 @@ static void print_result(const struct coverage *coverage, const struct minimum *
                failing);
 }
 
-static bool run(struct arena *arena, const struct invocation *invocation, struct error *error)
+static bool minimize(struct arena *arena, const struct invocation *invocation, struct replay replay,
+                     const struct given_inputs *given, struct error *error)
 {
+    (void)given;
     const char *folder = path_without_last_slashes(arena, invocation->values[OPTION_OUTPUT]);
-    struct replay replay;
     struct coverage coverage;
     struct minimum minimum;
-    if (!measuring_read(arena, &command_minimize, invocation, &replay, error) ||
-        !check_folder(arena, folder, error))
-        return false;
-    interrupt_catch();
-    if (!minimize_run(arena, replay, &coverage, &minimum, error))
+    if (!check_folder(arena, folder, error) || !minimize_run(arena, replay, &coverage, &minimum, error))
         return false;
     /* A corpus that lacks some inputs would pass for a whole one. */
     const char *target = path_absolute(arena, folder),
@@ -75,6 +71,11 @@ static bool run(struct arena *arena, const struct invocation *invocation, struct
     if (is_done)
         print_result(&coverage, &minimum, folder);
     return is_done;
+}
+
+static bool run(struct arena *arena, const struct invocation *invocation, struct error *error)
+{
+    return measuring_run(arena, &command_minimize, invocation, minimize, error);
 }
 
 const struct command command_minimize = {

@@ -67,7 +67,8 @@ static void print_form(struct arena *arena, const char *const *values, const str
         listing_print_text(advice->coverage, stdout);
     } else if (values[OPTION_TOKENS]) {
         const char *dictionary = advice_dictionary(arena, advice);
-        fputs(dictionary[0] ? dictionary : "finecov: warning: no blocker suggests a token\n", dictionary[0] ? stdout : stderr);
+        fputs(dictionary[0] ? dictionary : "finecov: warning: no blocker suggests a token\n",
+              dictionary[0] ? stdout : stderr);
     } else if (values[OPTION_BLOCKERS]) {
         advice_print_blockers(arena, advice, SIZE_MAX);
         advice_print_unreachables(arena, advice, SIZE_MAX);

@@ -4,17 +4,12 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/words.h"
+#include "coverage/program.h"
+#include "ossfuzz/project.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-/* Objects and libraries may stand among the C files. */
-static bool is_program(const char *path)
-{
-    return file_is_executable_binary(path) && access(path, X_OK) == 0 && !strstr(path_name(path), ".so") &&
-           !string_ends_with(path, ".o");
-}
 
 static bool read_files(struct arena *arena, const struct invocation *invocation, struct target *target,
                        struct error *error)
@@ -26,7 +21,7 @@ static bool read_files(struct arena *arena, const struct invocation *invocation,
     if (invocation->values[OPTION_ARGUMENTS])
         words_split(arena, invocation->values[OPTION_ARGUMENTS], QUOTING_SHELL, &target->arguments);
     LIST_EACH (operand, invocation->operands)
-        strings_add(arena, is_program(*operand) ? &target->builds : &target->sources, *operand);
+        strings_add(arena, file_is_program(*operand) ? &target->builds : &target->sources, *operand);
     if (target->builds.count > 0 && target->sources.count + target->flags.count > 0)
         return command_check_files(target->sources, error) &&
                FAIL_USAGE(error,
@@ -65,7 +60,7 @@ static void add_variable(struct arena *arena, const char *assignment, struct tar
     if (string_ends_with(name, "SAN_OPTIONS"))
         setenv(name, assignment + length + 1, 1);
     else
-        strings_add(arena, &target->environment, assignment);
+        strings_add(arena, &target->environment, program_word_with_input(arena, assignment, "/dev/stdin"));
 }
 
 static bool read_run(struct arena *arena, const char *command, struct target *target, struct error *error)
@@ -118,7 +113,7 @@ static bool check_tree(struct arena *arena, const char *name, const struct targe
     if (string_equals(out, target->tree) || path_below(out, target->tree))
         return FAIL_USAGE(error, "--source lies in %s, which a campaign writes to\ngive -o another folder",
                           output);
-    if (names_folder(target->build_command, target->tree))
+    if (!target->program_folder && names_folder(target->build_command, target->tree))
         return FAIL_USAGE(error,
                           "--build names %s, and so would not build in a copy of it\n"
                           "use relative paths, or $PWD inside single quotes",
@@ -143,7 +138,7 @@ static bool read_builds(struct arena *arena, const struct invocation *invocation
                 source && program[0] != '/' ? path_join(arena, source, program) : program);
     strings_add_all(arena, &target->builds, invocation->operands);
     LIST_EACH (build, target->builds)
-        if (!is_program(*build))
+        if (!file_is_program(*build))
             return FAIL_USAGE(error,
                               "--build is missing, and '%s' is no program that is built already\nwrite, for "
                               "example: --build make --run './prog @@'",
@@ -151,10 +146,25 @@ static bool read_builds(struct arena *arena, const struct invocation *invocation
     return true;
 }
 
+static bool read_oss_fuzz(struct arena *arena, const struct invocation *invocation, struct target *target,
+                          struct error *error)
+{
+    const char *const *values = invocation->values;
+    if (invocation->operands.count > 0 || invocation->rest.count > 0 || values[OPTION_ARGUMENTS] ||
+        values[OPTION_BUILD])
+        return FAIL_USAGE(error, "C files, --build, --args and flags after -- do not go with "
+                                 "--oss-fuzz\nleave them out; flags go in CFLAGS");
+    const char *name = values[OPTION_SOURCE] ? values[OPTION_SOURCE] : ".";
+    return project_read(arena, values[OPTION_OSS_FUZZ], name, target, error) &&
+           check_tree(arena, name, target, values[OPTION_OUTPUT], error);
+}
+
 bool target_read(struct arena *arena, const struct invocation *invocation, struct target *target,
                  struct error *error)
 {
     const char *const *values = invocation->values;
+    if (values[OPTION_OSS_FUZZ])
+        return read_oss_fuzz(arena, invocation, target, error);
     if (!values[OPTION_SOURCE] && !values[OPTION_BUILD] && !values[OPTION_RUN])
         return read_files(arena, invocation, target, error);
     if (!values[OPTION_RUN])

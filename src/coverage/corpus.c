@@ -1,8 +1,11 @@
 #include "coverage/corpus.h"
 
 #include "base/file.h"
+#include "base/map.h"
 #include "base/path.h"
 
+#include <ctype.h>
+#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -26,8 +29,37 @@ static bool is_findings_folder(const char *name)
     return string_equals(name, "corpus") || string_equals(name, "crashes") || string_equals(name, "hangs");
 }
 
+/* With AFL_SHA1_FILENAMES, it is the hash of the contents. */
+static bool is_find_of_afl(const char *name)
+{
+    enum { HASH_LENGTH = 40 };
+    return string_starts_with(name, "id") || strspn(name, "0123456789abcdef") == HASH_LENGTH;
+}
+
+/* Tools leave these in any folder. */
+static bool is_clutter(const char *name)
+{
+    return STRING_IS_ONE_OF(name, ".", "..", ".DS_Store", ".keep", ".state", ".svn", ".hg") ||
+           string_starts_with(name, ".git") || string_starts_with(name, "._") ||
+           string_starts_with(name, ".finecov");
+}
+
+static void note_left_out(struct arena *arena, const char *path, string_list *left_out)
+{
+    DIR *folder = opendir(path);
+    for (const struct dirent *entry = folder ? readdir(folder) : NULL; entry; entry = readdir(folder)) {
+        if ((entry->d_name[0] != '.' && entry->d_type == DT_REG) || is_clutter(entry->d_name))
+            continue;
+        const char *whole = path_join(arena, path, entry->d_name);
+        if (entry->d_name[0] == '.' || !(file_is_regular(whole) || file_is_folder(whole)))
+            strings_add(arena, left_out, whole);
+    }
+    if (folder)
+        closedir(folder);
+}
+
 static bool add_folder(struct arena *arena, const struct ancestry *here, string_list *inputs,
-                       struct error *error)
+                       string_list *left_out, struct error *error)
 {
     for (const struct ancestry *above = here->parent; above; above = above->parent)
         if (file_is_same(above->folder, here->folder))
@@ -37,16 +69,20 @@ static bool add_folder(struct arena *arena, const struct ancestry *here, string_
         return false;
     bool is_instance = corpus_is_afl_instance(arena, here->folder);
     bool is_in_instance = corpus_is_afl_instance(arena, path_join(arena, here->folder, ".."));
-    bool is_campaign = file_exists(path_join(arena, here->folder, CAMPAIGN_MARKER));
+    bool is_campaign = file_exists(path_join(arena, here->folder, CAMPAIGN_MARKER)),
+         is_series = file_exists(path_join(arena, here->folder, SERIES_MARKER));
+    if (left_out && !is_instance && !is_in_instance && !is_campaign)
+        note_left_out(arena, here->folder, left_out);
     LIST_EACH (entry, entries) {
-        if (is_campaign && !is_findings_folder(path_name(*entry)))
+        if ((is_campaign && !is_findings_folder(path_name(*entry))) ||
+            (is_series && string_equals(path_name(*entry), "work")))
             continue;
-        bool is_input = !is_instance && (!is_in_instance || string_starts_with(path_name(*entry), "id")) &&
+        bool is_input = !is_instance && (!is_in_instance || is_find_of_afl(path_name(*entry))) &&
                         !string_equals(path_name(*entry), "HONGGFUZZ.REPORT.TXT");
         if (file_is_regular(*entry) && is_input)
             strings_add(arena, inputs, *entry);
-        else if (file_is_folder(*entry) &&
-                 !add_folder(arena, &(struct ancestry){*entry, here}, inputs, error))
+        else if (file_is_folder(*entry) && !add_folder(arena, &(struct ancestry){*entry, here}, inputs,
+                                                       is_instance ? NULL : left_out, error))
             return false;
     }
     return true;
@@ -54,12 +90,48 @@ static bool add_folder(struct arena *arena, const struct ancestry *here, string_
 
 bool corpus_add(struct arena *arena, const char *path, string_list *inputs, struct error *error)
 {
+    return corpus_add_noting(arena, path, inputs, NULL, error);
+}
+
+bool corpus_add_noting(struct arena *arena, const char *path, string_list *inputs, string_list *left_out,
+                       struct error *error)
+{
     if (file_is_folder(path))
-        return add_folder(arena, &(struct ancestry){path, NULL}, inputs, error);
+        return add_folder(arena, &(struct ancestry){path, NULL}, inputs, left_out, error);
     if (!file_is_regular(path))
         return FAIL(error, "there is no file or folder %s\ngive -i a folder of inputs", path);
     strings_add(arena, inputs, path);
     return true;
+}
+
+const char *corpus_extension_of(const char *path)
+{
+    const char *extension = path_extension(path);
+    size_t length = 1;
+    while (extension[0] && (isalnum((unsigned char)extension[length]) || strchr("_+-", extension[length])) &&
+           extension[length])
+        length++;
+    return extension[0] && !extension[length] && length > 1 && length <= CORPUS_LONGEST_EXTENSION ? extension
+                                                                                                  : "";
+}
+
+const char *corpus_usual_extension(string_list paths)
+{
+    struct map counts = {.arena = arena_new()};
+    const char *usual = "";
+    size_t most = 0;
+    LIST_EACH (path, paths) {
+        const char *extension = corpus_extension_of(*path);
+        if (!extension[0])
+            continue;
+        size_t *count = map_slot(&counts, extension, strlen(extension), sizeof *count);
+        if (++*count > most) {
+            most = *count;
+            usual = extension;
+        }
+    }
+    arena_free(counts.arena);
+    return usual;
 }
 
 /* After a resume, the true time is the one inside `orig:`. An input from another instance has none. */

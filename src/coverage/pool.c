@@ -5,6 +5,7 @@
 #include "base/orphans.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "coverage/corpus.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,9 +34,9 @@ static struct input_row *row_of(const struct pool *pool, int64_t number)
 /* Some programs take the format from it. */
 static const char *extension_of(const struct pool *pool, int64_t number)
 {
-    enum { LONGEST_EXTENSION = 8 };
-    const char *extension = path_extension(row_of(pool, number)->path);
-    return pool->program->takes_file && strlen(extension) <= LONGEST_EXTENSION ? extension : "";
+    const char *own = corpus_extension_of(row_of(pool, number)->path),
+               *usual = pool->program->setting.extension;
+    return !pool->program->takes_file || pool->program->is_harness ? "" : own[0] || !usual ? own : usual;
 }
 
 /* A server's arguments are fixed, so inputs of one extension run together. */
@@ -81,15 +82,34 @@ static bool start_next(struct work *work, struct runner *runner, struct error *e
     return true;
 }
 
-static bool belongs_to_runner(const void *context, pid_t child)
+static bool is_in_a_group(const struct work *work, pid_t child)
 {
-    const struct work *work = context;
     for (size_t i = 0; i < work->runner_count; i++)
         if (child == work->runners[i].started)
             return true;
     pid_t group = getpgid(child);
     for (size_t i = 0; i < work->runner_count; i++)
         if (work->runners[i].phase != PHASE_IDLE && group == work->runners[i].group)
+            return true;
+    return false;
+}
+
+static bool belongs_to_runner(const void *context, pid_t child)
+{
+    const struct work *work = context;
+    bool does = is_in_a_group(work, child);
+    for (size_t i = 0; i < work->runner_count && !does; i++)
+        does = work->runners[i].phase != PHASE_IDLE && runner_has_started(&work->runners[i], child);
+    return does;
+}
+
+/* A child that has left its group, as a daemon does, gets as long to end as any other. */
+static bool waits_for_daemon(const struct work *work, const struct runner *runner)
+{
+    pid_t children[MOST_LISTED_CHILDREN];
+    size_t count = clock_ms() < runner->deadline_ms ? orphans_list(&work->orphans, children) : 0;
+    for (size_t i = 0; i < count; i++)
+        if (!is_in_a_group(work, children[i]) && runner_has_started(runner, children[i]))
             return true;
     return false;
 }
@@ -111,17 +131,19 @@ static void shorten_timeout(struct work *work, const struct runner *runner)
 static bool finish(struct work *work, struct runner *runner, struct error *error)
 {
     const struct pool *pool = work->pool;
+    runner->phase = PHASE_IDLE;
+    /* A daemon would run on, and count for later inputs. */
+    orphans_kill(&work->orphans, belongs_to_runner, work);
+    if (!record_take(runner->record, runner->input, &runner->trace, error))
+        return false;
     row_of(pool, runner->input)->outcome = runner->outcome;
     row_of(pool, runner->input)->size = work->sizes[runner - work->runners];
     if (pool->most_hanging_ms > 0)
         shorten_timeout(work, runner);
     if (pool->finish)
         pool->finish(pool->context, runner);
-    runner->phase = PHASE_IDLE;
     work->finished++;
-    /* A daemon that left its group would run on, and count for later inputs. */
-    return !orphans_kill(&work->orphans, belongs_to_runner, work) ||
-           record_take(runner->record, runner->input, &runner->trace, error);
+    return true;
 }
 
 static bool run_all(struct work *work, struct error *error)
@@ -142,7 +164,8 @@ static bool run_all(struct work *work, struct error *error)
         for (size_t i = 0; i < work->runner_count; i++) {
             struct runner *runner = &work->runners[i];
             if (!runner_advance(runner, &events[2 * i], error) ||
-                (runner->phase == PHASE_DONE && !finish(work, runner, error)))
+                (runner->phase == PHASE_DONE && !waits_for_daemon(work, runner) &&
+                 !finish(work, runner, error)))
                 return false;
         }
         show_progress(work);

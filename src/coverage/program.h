@@ -10,11 +10,18 @@
 /* What runtime/driver.c prints once it has run all its files, and the harness has not ended the process. */
 #define PROGRAM_DRIVER_END "finecov's driver has run each file"
 
+/* How a program is to be run, beside its command. */
+struct setting {
+    const char *folder;      /* where it runs; NULL for ours */
+    string_list environment; /* NAME=VALUE, added to ours */
+    const char *extension;   /* with its dot, for an input's file that has none of its own; or NULL */
+    int64_t startup_ms; /* that each new process may take on top of the time for its input; 0 if not known */
+};
+
 struct program {
     string_list command; /* with what a harness needs added */
     const char *path;
-    const char *folder;      /* where it runs; NULL for ours */
-    string_list environment; /* NAME=VALUE, added to ours */
+    struct setting setting;
     bool takes_file;
     bool is_harness;     /* its main is a driver for LLVMFuzzerTestOneInput */
     bool says_when_done; /* that driver tells whether it has run all its files */
@@ -26,8 +33,17 @@ struct program {
 bool program_inspect(struct arena *arena, string_list command, bool is_suite, struct program *program,
                      struct error *error);
 
+/* Sets `startup_ms`, unless it is known. A harness sets itself up once for all inputs, so it is run on an
+ * empty one to see how long that takes. For a program with main, nothing tells its start from its work. */
+bool program_time_startup(struct program *program, struct error *error);
+
+/* The name for the copy of an input that the program gets. */
+const char *program_input_name(struct arena *arena, const struct program *program);
+
 /* Whether any of the words has @@. */
 bool program_takes_file(string_list words);
+
+const char *program_word_with_input(struct arena *arena, const char *word, const char *path);
 
 /* The command, with the path for each @@ in its arguments. */
 string_list program_with_input(struct arena *arena, string_list command, const char *path);

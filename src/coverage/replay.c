@@ -127,9 +127,10 @@ bool replay_run(struct arena *arena, struct replay *replay, struct coverage *cov
     struct program program;
     if (!program_inspect(arena, replay->command, false, &program, error))
         return false;
-    program.folder = replay->folder;
-    program.environment = replay->environment;
+    program.setting = replay->setting;
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    if (!program_time_startup(&program, error))
+        return false;
     const char *folder = folder_temporary(arena, error);
     if (!folder)
         return false;

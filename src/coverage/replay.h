@@ -6,9 +6,8 @@
 
 struct replay {
     string_list
-        command;        /* @@ in an argument stands for the input's file; without it, the input is on stdin */
-    const char *folder; /* where it runs; NULL for ours */
-    string_list environment;
+        command; /* @@ in an argument stands for the input's file; without it, the input is on stdin */
+    struct setting setting;
     string_list inputs; /* at least one */
     int64_t timeout_ms;
     int64_t most_hanging_ms; /* as a pool has it */

@@ -61,11 +61,16 @@ static int stop(struct runner *runner)
     return status;
 }
 
+static int64_t limit_ms(const struct runner *runner)
+{
+    return runner->timeout_ms + runner->program->setting.startup_ms;
+}
+
 /* If we are killed, a server takes its child with it. This ends any other run that would spin on. */
 static void limit_processor_time(const struct runner *runner, bool is_limited)
 {
     struct rlimit limit;
-    rlim_t seconds = (rlim_t)process_most_seconds(runner->timeout_ms);
+    rlim_t seconds = (rlim_t)process_most_seconds(limit_ms(runner));
     if (getrlimit(RLIMIT_CPU, &limit) != 0)
         return;
     limit.rlim_cur = is_limited && seconds < limit.rlim_cur ? seconds : limit.rlim_cur;
@@ -76,12 +81,12 @@ static struct process describe(struct arena *arena, const struct runner *runner)
 {
     struct process process = {.arguments =
                                   program_with_input(arena, runner->program->command, runner->input_path),
-                              .folder = runner->program->folder,
+                              .folder = runner->program->setting.folder,
                               .input = runner->program->takes_file ? "/dev/null" : runner->input_path,
                               .output = "/dev/null",
                               .errors = runner->errors,
                               .has_own_group = true};
-    strings_add_all(arena, &process.environment, runner->program->environment);
+    strings_add_all(arena, &process.environment, runner->program->setting.environment);
     strings_add(arena, &process.environment,
                 string_format(arena, "FINECOV_RECORD=%s/record", runner->folder));
     for (size_t i = 0; i < COUNT_OF(sanitizer_variables); i++)
@@ -151,7 +156,7 @@ bool runner_start(struct runner *runner, int64_t input, const struct text *bytes
     runner->phase = PHASE_RUNNING;
     runner->outcome = INPUT_EXITED;
     runner->group = 0;
-    runner->deadline_ms = clock_ms() + runner->timeout_ms;
+    runner->deadline_ms = clock_ms() + limit_ms(runner);
     if (runner->is_serving && order(runner, 'y'))
         return true;
     stop(runner);
@@ -185,7 +190,7 @@ static bool answer_offer(struct runner *runner, struct error *error)
             return false;
         limit_processor_time(runner, false);
         runner->group = 0;
-        runner->deadline_ms = clock_ms() + runner->timeout_ms;
+        runner->deadline_ms = clock_ms() + limit_ms(runner);
     }
     order(runner, runner->is_serving ? 'y' : 'n');
     if (runner->is_serving)
@@ -256,10 +261,17 @@ bool runner_advance(struct runner *runner, const struct pollfd events[2], struct
     } else if (runner->phase == PHASE_RUNNING && clock_ms() >= runner->deadline_ms) {
         time_out(runner);
     }
-    if (runner->phase != PHASE_LINGERING || !has_group_ended(runner))
-        return true;
-    runner->phase = PHASE_DONE;
-    return record_take(runner->record, runner->input, &runner->trace, error);
+    if (runner->phase == PHASE_LINGERING && has_group_ended(runner))
+        runner->phase = PHASE_DONE;
+    return true;
+}
+
+bool runner_has_started(const struct runner *runner, pid_t process)
+{
+    char path[64], variable[sizeof runner->input_path];
+    snprintf(path, sizeof path, "/proc/%ld/environ", (long)process);
+    snprintf(variable, sizeof variable, "FINECOV_RECORD=%s/record", runner->folder);
+    return file_has(path, variable);
 }
 
 void runner_close(struct runner *runner)

@@ -51,8 +51,11 @@ bool runner_start(struct runner *runner, int64_t input, const struct text *bytes
 /* Fills in two descriptors to wait for, and returns how long to wait at most. */
 int64_t runner_waits_for(const struct runner *runner, struct pollfd events[2]);
 
-/* Acts on what poll found. The caller makes a runner that is done idle again. */
+/* Acts on what poll found. Of a runner that is done, the caller takes the trace, and makes it idle again. */
 bool runner_advance(struct runner *runner, const struct pollfd events[2], struct error *error);
+
+/* Whether the process is alive, and descends from one of this runner's, in whatever group. */
+bool runner_has_started(const struct runner *runner, pid_t process);
 
 /* Kills what still runs. */
 void runner_close(struct runner *runner);

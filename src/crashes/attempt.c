@@ -37,7 +37,7 @@ static string_list environment_of(struct arena *arena, const struct attempt *att
                                   const char *last)
 {
     string_list environment = {0};
-    strings_add_all(arena, &environment, attempt->subject->program.environment);
+    strings_add_all(arena, &environment, attempt->subject->program.setting.environment);
     for (size_t i = 0; i < COUNT_OF(sanitizer_options); i++) {
         const char *name = sanitizer_options[i][0], *ours = sanitizer_options[i][1], *theirs = getenv(name);
         if (!ours)
@@ -188,10 +188,10 @@ bool attempt_run(struct arena *arena, struct attempt *attempt, const struct text
 {
     const struct program *program = &attempt->subject->program;
     const char *folder = path_join(arena, attempt->symbols->scratch, "attempt"),
-               *copy = path_join(arena, folder, "input");
+               *copy = path_join(arena, folder, program_input_name(arena, program));
     struct process process = {
         .environment = environment_of(arena, attempt, true, reading_options(arena, attempt, folder)),
-        .folder = program->folder,
+        .folder = program->setting.folder,
         .input = program->takes_file ? "/dev/null" : copy,
         .output = "/dev/null",
         .errors = path_join(arena, folder, "errors")};
@@ -208,7 +208,7 @@ bool attempt_run(struct arena *arena, struct attempt *attempt, const struct text
     folder_remove(folder);
     if (!folder_create(path_join(arena, folder, "reports"), error) ||
         !file_write(copy, text_string(input), input->length, error) ||
-        !process_run_within(&process, attempt->timeout_ms, &status, error) ||
+        !process_run_within(&process, attempt->timeout_ms + program->setting.startup_ms, &status, error) ||
         !check_start(arena, program, process.errors, status, error))
         return false;
     judge(arena, attempt, folder, status);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -161,9 +162,21 @@ bool reports_parse_search(struct arena *arena, const char *text, struct fault *f
     return true;
 }
 
+/* glibc has these only from 2.32 on. They are part of a bug's identity. */
+static const char *name_of_signal(int number)
+{
+#define ROW(name) [SIG##name] = #name
+    static const char *const names[] = {ROW(HUP),  ROW(INT),  ROW(QUIT), ROW(ILL),    ROW(TRAP), ROW(ABRT),
+                                        ROW(BUS),  ROW(FPE),  ROW(KILL), ROW(USR1),   ROW(SEGV), ROW(USR2),
+                                        ROW(PIPE), ROW(ALRM), ROW(TERM), ROW(STKFLT), ROW(XCPU), ROW(XFSZ),
+                                        ROW(PROF), ROW(POLL), ROW(PWR),  ROW(VTALRM), ROW(SYS)};
+#undef ROW
+    return (size_t)number < COUNT_OF(names) ? names[number] : NULL;
+}
+
 struct fault reports_of_signal(struct arena *arena, int signal_number, const char *errors)
 {
-    const char *name = sigabbrev_np(signal_number);
+    const char *name = name_of_signal(signal_number);
     struct fault fault = {
         .kind = name ? name : string_format(arena, "signal %d", signal_number),
         .report = string_format(arena, "%sThe program died (%s), and no sanitizer gave a stack.\n",

@@ -77,7 +77,7 @@ static const char *quoted(struct arena *arena, const char *word)
     return words_quote(arena, word, QUOTING_SHELL);
 }
 
-static void add_argument(struct text *script, const char *word, const struct bug *bug)
+static void add_argument(struct text *script, const char *word, const char *input, const struct bug *bug)
 {
     struct arena *arena = script->arena;
     const char *rest = word;
@@ -85,7 +85,7 @@ static void add_argument(struct text *script, const char *word, const struct bug
     for (const char *mark = strstr(rest, "@@"); mark; mark = strstr(rest, "@@")) {
         if (mark > rest)
             text_add(script, quoted(arena, arena_copy(arena, rest, (size_t)(mark - rest))));
-        text_add(script, "\"$scratch/input\"");
+        text_add(script, input);
         rest = mark + 2;
     }
     if (rest[0] || rest == word)
@@ -115,14 +115,23 @@ static const char *script_of(struct arena *arena, const struct bug *bug, const s
     const struct subject *subject = attempt->subject;
     const struct program *program = &subject->program;
     struct text script = {.arena = arena};
-    text_add(&script, "#!/bin/sh\n"
-                      "# Runs the program on this bug's input, or on the file that is given.\n"
-                      "bug=$(dirname \"$(readlink -f \"$0\")\")\n"
-                      "scratch=$(mktemp -d) || exit\n"
-                      "trap 'rm -rf \"$scratch\"' EXIT\n"
-                      "cp -- \"${1:-$bug/input}\" \"$scratch/input\" || exit\n");
+    const char *input = string_format(arena, "\"$scratch/%s\"", program_input_name(arena, program));
+    text_add_format(&script,
+                    "#!/bin/sh\n"
+                    "# Runs the program on this bug's input, or on the file that is given.\n"
+                    "bug=$(dirname \"$(readlink -f \"$0\")\")\n"
+                    "scratch=$(mktemp -d) || exit\n"
+                    "trap 'rm -rf \"$scratch\"' EXIT\n"
+                    "cp -- \"${1:-$bug/input}\" %s || exit\n",
+                    input);
+    /* A sanitizer cannot tell its symbolizer of a path with a quote or a line end, and a colon would split
+     * LD_LIBRARY_PATH. */
     if (bug->build)
-        text_add_format(&script, "build=$bug/../../programs/%s\n", bug->build);
+        text_add_format(&script,
+                        "build=$bug/../../programs/%s\n"
+                        "case $build in *[\\\":\\;[:cntrl:]]*) cp -R \"$build\" \"$scratch/build\" && "
+                        "build=$scratch/build ;; esac\n",
+                        bug->build);
     if (subject->home)
         text_add_format(&script, "cd %s 2>/dev/null || cd \"$scratch\" || exit\n",
                         quoted(arena, subject->home));
@@ -138,8 +147,8 @@ static const char *script_of(struct arena *arena, const struct bug *bug, const s
                       : bug->build ? "\"$build\""
                                    : quoted(arena, program->command.items[0]));
     for (size_t i = 1; i < program->command.count; i++)
-        add_argument(&script, program->command.items[i], bug);
-    text_add(&script, program->takes_file ? "\n" : " < \"$scratch/input\"\n");
+        add_argument(&script, program->command.items[i], input, bug);
+    text_add_format(&script, "%s%s\n", program->takes_file ? "" : " < ", program->takes_file ? "" : input);
     return text_string(&script);
 }
 

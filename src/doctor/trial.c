@@ -53,7 +53,7 @@ static bool run(struct bench *bench, struct process *process)
 {
     int status = 0;
     process->output = process->errors = bench->log;
-    if (!process_run(process, &status, &bench->error))
+    if (!process_run_tool(process, PROCESS_TOOL_MS, &status, &bench->error))
         return false;
     return status == 0 ||
            FAIL(&bench->error, "%s ended with status %d: %s", path_name(process->arguments.items[0]),

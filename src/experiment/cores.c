@@ -8,6 +8,7 @@
 #include <sched.h>
 #include <stddef.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -42,13 +43,27 @@ static int lock_core(size_t core)
     return -1;
 }
 
+/* Whether it is the first thread of its physical core, or that is not known. */
+static bool is_first_thread(size_t core)
+{
+    struct arena *arena = arena_new();
+    const char *siblings = file_read_or_empty(
+        arena, string_format(arena, "/sys/devices/system/cpu/cpu%zu/topology/thread_siblings_list", core));
+    bool is = !siblings[0] || strtoul(siblings, NULL, 10) == core;
+    arena_free(arena);
+    return is;
+}
+
+/* Two threads of one physical core are used only once each core has a trial. */
 static bool try_to_claim(const cpu_set_t *allowed, size_t count, cpu_set_t *chosen)
 {
     int locks[CPU_SETSIZE];
     size_t held = 0;
     CPU_ZERO(chosen);
-    for (size_t core = 0; core < CPU_SETSIZE && held < count; core++) {
-        locks[held] = CPU_ISSET(core, allowed) ? lock_core(core) : -1;
+    for (size_t turn = 0; turn < 2 * (size_t)CPU_SETSIZE && held < count; turn++) {
+        size_t core = turn % CPU_SETSIZE;
+        locks[held] =
+            CPU_ISSET(core, allowed) && is_first_thread(core) == (turn == core) ? lock_core(core) : -1;
         if (locks[held] >= 0) {
             CPU_SET(core, chosen);
             held++;

@@ -60,8 +60,7 @@ static bool count_labels(struct judge *judge)
 {
     const struct variant *measured = &judge->builds.measured;
     struct replay replay = {.command = variant_command(&judge->builds.workshop, measured),
-                            .folder = measured->program.folder,
-                            .environment = measured->program.environment,
+                            .setting = measured->program.setting,
                             .inputs = judge->inputs,
                             .timeout_ms = judge->campaign.timeout_ms * REPLAY_SLOWDOWN,
                             .jobs = judge->campaign.jobs};
@@ -90,8 +89,8 @@ static bool count_edges(struct judge *judge)
             return false;
     const struct variant *plain = &judge->builds.plain.fuzzed;
     struct process process = {
-        .folder = plain->program.folder, .input = "/dev/null", .output = log, .errors = log};
-    strings_add_all(arena, &process.environment, plain->program.environment);
+        .folder = plain->program.setting.folder, .input = "/dev/null", .output = log, .errors = log};
+    strings_add_all(arena, &process.environment, plain->program.setting.environment);
     /* Unlike afl-fuzz, it otherwise refuses a program of more than 65,536 edges. */
     strings_add(arena, &process.environment, "AFL_MAP_SIZE=8388608");
     STRINGS_ADD(arena, &process.arguments, "afl-showmap", "-C", "-e", "-i", folder, "-o", map, "-t",
@@ -100,7 +99,8 @@ static bool count_edges(struct judge *judge)
     pid_t keeper = 0;
     if (!keeper_start(&process, &keeper, judge->error))
         return false;
-    keeper_await(keeper);
+    keeper_await(keeper, PROCESS_TOOL_MS +
+                             (int64_t)judge->inputs.count * judge->campaign.timeout_ms * REPLAY_SLOWDOWN);
     for (const char *at = file_read_or_empty(arena, map); *at; at++)
         judge->result->edges += *at == '\n';
     return judge->result->edges > 0 ||
@@ -199,7 +199,7 @@ static bool run(const struct experiment *experiment, struct task task, struct ju
     const char *work = judge->campaign.folder = path_join(arena, judge->output, "counting");
     judge->folder.lock = judge->folder.work_lock = -1;
     bool is_done = oracle_open(arena, experiment->plan, task.target, &judge->oracle, judge->error) &&
-                   campaign_folder_open(arena, work, &judge->folder, judge->error) &&
+                   campaign_folder_open(arena, work, NULL, &judge->folder, judge->error) &&
                    campaign_folder_recover(arena, &judge->folder, judge->error) && count(judge);
     oracle_close(&judge->oracle);
     campaign_folder_close(&judge->folder);

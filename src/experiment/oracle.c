@@ -94,11 +94,11 @@ static bool run(const struct question *question, const char *command, int *statu
     struct arena *arena = question->arena;
     const struct program *program = question->program;
     struct process process = {.arguments = program_with_input(arena, program->command, question->copy),
-                              .folder = program->folder,
+                              .folder = program->setting.folder,
                               .input = program->takes_file && !command ? "/dev/null" : question->copy,
                               .output = question->output,
                               .errors = question->output};
-    strings_add_all(arena, &process.environment, program->environment);
+    strings_add_all(arena, &process.environment, program->setting.environment);
     if (command) {
         string_list words = {0};
         STRINGS_ADD(arena, &words, "/bin/sh", "-c", command);
@@ -129,7 +129,7 @@ static bool check_silence(const struct question *question, int status, struct er
                 "files with $PLAN_FOLDER",
                 exit_code < 0 ? "times out"
                               : string_format(question->arena, "fails with status %d", exit_code),
-                question->input, last_words, last_words[0] ? "\n" : "", question->program->folder);
+                question->input, last_words, last_words[0] ? "\n" : "", question->program->setting.folder);
 }
 
 bool oracle_ask(struct arena *arena, const struct oracle *oracle, const struct program *program,

@@ -21,7 +21,7 @@ static bool build_arm(const struct experiment *experiment, struct task task, str
     struct campaign_folder folder;
     struct builds builds = {
         .workshop = {.arena = experiment->arena, .campaign = &campaign, .folder = &folder}};
-    bool is_built = campaign_folder_open(experiment->arena, campaign.folder, &folder, error) &&
+    bool is_built = campaign_folder_open(experiment->arena, campaign.folder, NULL, &folder, error) &&
                     campaign_folder_recover(experiment->arena, &folder, error) &&
                     setenv("TMPDIR", folder.scratch, 1) == 0 && builds_start(&builds, error) &&
                     builds_make_ahead(&builds, 0, error);

@@ -15,14 +15,16 @@
 enum {
     /* Slurm's default MaxArraySize is 1001. */
     LONGEST_ARRAY = 1000,
-    /* For builds, and for the replay after a trial. */
-    SPARE_MINUTES = 120,
+    BUILD_MINUTES = 30,
+    /* For the replay after a trial, which also gets half as long as the trial. */
+    SPARE_MINUTES = 10,
 };
 
 struct submission {
     const struct experiment *experiment;
     size_t jobs;
     string_list ids;
+    bool asks_for_memory;
     struct error *error;
 };
 
@@ -35,11 +37,10 @@ static bool ask(struct arena *arena, string_list command, const char **answer, s
     struct process process = {.arguments = command,
                               .input = "/dev/null",
                               .output = path_join(arena, folder, "output"),
-                              .errors = path_join(arena, folder, "errors"),
-                              .has_own_group = true};
+                              .errors = path_join(arena, folder, "errors")};
     int status = 0;
     bool is_answered =
-        process_run(&process, &status, error) &&
+        process_run_tool(&process, PROCESS_TOOL_MS, &status, error) &&
         (status == 0 || FAIL(error,
                              "%s fails:\n%s\ncheck `sinfo`; SBATCH_PARTITION, SBATCH_ACCOUNT and "
                              "SBATCH_TIMELIMIT set what your site requires",
@@ -61,7 +62,7 @@ static const char *script_of(const struct experiment *experiment, task_list task
     struct arena *arena = experiment->arena;
     struct text script = {.arena = arena};
     int64_t minutes =
-        SPARE_MINUTES + (tasks.items[0].number > 0 ? experiment->plan->time_ms * 5 / 4 / 60000 : 0);
+        tasks.items[0].number > 0 ? SPARE_MINUTES + experiment->plan->time_ms * 3 / 2 / 60000 : BUILD_MINUTES;
     text_add_format(&script,
                     "#!/bin/sh\n#SBATCH --job-name=finecov\n#SBATCH --time=%" PRId64
                     "\n#SBATCH --output=/dev/null\n"
@@ -99,14 +100,27 @@ static bool submit_array(struct submission *submission, task_list tasks, string_
                 string_format(arena, "--cpus-per-task=%zu", experiment->plan->cores),
                 string_format(arena, "--array=0-%zu%s", tasks.count - 1,
                               submission->jobs ? string_format(arena, "%%%zu", submission->jobs) : ""));
+    if (submission->asks_for_memory)
+        strings_add(arena, &command, "--mem-per-cpu=4G");
+    /* Else a CPU is half a core where cores have two threads. */
+    if (!getenv("SBATCH_THREADS_PER_CORE") && !getenv("SBATCH_HINT") && !getenv("SLURM_HINT"))
+        strings_add(arena, &command, "--threads-per-core=1");
     if (after.count > 0)
         STRINGS_ADD(arena, &command,
                     string_format(arena, "--dependency=afterok:%s", words_join(arena, after, ":")),
                     "--kill-on-invalid-dep=yes");
     strings_add(arena, &command, path);
-    if (!file_write(path, script, strlen(script), submission->error) ||
-        !ask(arena, command, &answer, submission->error))
+    if (!file_write(path, script, strlen(script), submission->error))
         return false;
+    if (!ask(arena, command, &answer, submission->error)) {
+        if (!submission->asks_for_memory ||
+            !strstr(submission->error->message, "Memory specification can not be satisfied"))
+            return false;
+        status_note("warning: Slurm has no node with 4 GiB for each core, so the jobs get its default; "
+                    "SBATCH_MEM_PER_CPU sets another size");
+        submission->asks_for_memory = false;
+        return submit_array(submission, tasks, after);
+    }
     size_t length = strspn(answer, "0123456789");
     if (length == 0)
         return FAIL(submission->error,
@@ -131,7 +145,11 @@ bool slurm_submit(const struct experiment *experiment, task_list builds, task_li
                   struct error *error)
 {
     struct arena *arena = experiment->arena;
-    struct submission submission = {.experiment = experiment, .jobs = jobs, .error = error};
+    struct submission submission = {.experiment = experiment,
+                                    .jobs = jobs,
+                                    .asks_for_memory =
+                                        !getenv("SBATCH_MEM_PER_CPU") && !getenv("SBATCH_MEM_PER_NODE"),
+                                    .error = error};
     if (folder_create(experiment_path(experiment, "slurm"), error) && submit_all(&submission, builds) &&
         submit_all(&submission, trials)) {
         status_note(

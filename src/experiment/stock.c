@@ -7,6 +7,7 @@
 #include "base/words.h"
 #include "campaign/tree.h"
 #include "coverage/corpus.h"
+#include "coverage/given_inputs.h"
 #include "experiment/result.h"
 #include "experiment/setup.h"
 #include "unit/settings.h"
@@ -68,7 +69,7 @@ static bool list_headers(struct arena *arena, const struct target *target, strin
     strings_add_all(arena, &process.arguments, target->sources);
     strings_add_all(arena, &process.arguments, target->flags);
     string_list words = {0};
-    if (process_run(&process, &(int){0}, error))
+    if (process_run_tool(&process, PROCESS_TOOL_MS, &(int){0}, error))
         words_split(arena, file_read_or_empty(arena, process.output), QUOTING_SHELL, &words);
     LIST_EACH (word, words)
         if (file_is_regular(*word) && !strings_contain(*paths, *word))
@@ -109,6 +110,19 @@ static const char *digest_arm(const struct experiment *experiment, struct task t
     return is_read ? as_text(experiment->arena, digest) : NULL;
 }
 
+static bool copy_seeds(struct arena *arena, string_list named, const char *folder, struct error *error)
+{
+    struct given_inputs seeds;
+    bool is_copied = given_inputs_open(arena, named, &seeds, error);
+    for (size_t i = 0; i < seeds.paths.count && is_copied; i++) {
+        const char *path = seeds.paths.items[i];
+        is_copied = file_copy(
+            path, string_format(arena, "%s/%zu%s", folder, i + 1, corpus_extension_of(path)), error);
+    }
+    given_inputs_close(&seeds);
+    return is_copied;
+}
+
 static bool copy_target(const struct experiment *experiment, const struct section *target, const char *folder,
                         uint64_t *digest, struct error *error)
 {
@@ -124,9 +138,8 @@ static bool copy_target(const struct experiment *experiment, const struct sectio
     LIST_EACH (path, campaign.seeds)
         if (!corpus_add(arena, *path, &files, error))
             return false;
-    for (size_t i = 0; i < files.count; i++)
-        if (!file_copy(files.items[i], string_format(arena, "%s/seeds/%zu", folder, i + 1), error))
-            return false;
+    if (!copy_seeds(arena, campaign.seeds, path_join(arena, folder, "seeds"), error))
+        return false;
     if (ids)
         strings_add(arena, &files, ids);
     *digest += task_definition(experiment, task) + digest_of_variables(arena);

@@ -5,6 +5,8 @@
 #include "base/file.h"
 #include "base/logfile.h"
 #include "base/path.h"
+#include "base/words.h"
+#include "coverage/corpus.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -46,6 +48,10 @@ static void describe_environment(struct arena *arena, const char *timeout_ms, st
     /* The first two turn off checks that only root can satisfy. */
     STRINGS_ADD(arena, environment, "AFL_SKIP_CPUFREQ=1", "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1",
                 "AFL_FORCE_UI=1", "AFL_NO_UI", "AFL_PIZZA_MODE");
+    /* We tell its finds from its copies by their names. */
+    strings_add(arena, environment, "AFL_SHA1_FILENAMES");
+    /* Else the program aborts as it opens a library that runtime/afl_glue.c has not loaded. */
+    add_unless_set(arena, environment, "AFL_IGNORE_PROBLEMS", "1");
     /* Each round calibrates the whole corpus anew, and may be over before the usual half hour of syncing. */
     add_unless_set(arena, environment, "AFL_FAST_CAL", "1");
     add_unless_set(arena, environment, "AFL_SYNC_TIME", "1");
@@ -64,12 +70,42 @@ static void describe_environment(struct arena *arena, const char *timeout_ms, st
     }
 }
 
-static bool has_option(const struct fuzzing *fuzzing, const char *option)
+/* NULL if the option is not given. */
+static const char *value_of(string_list options, const char *option)
 {
-    LIST_EACH (word, fuzzing->options)
-        if (string_starts_with(*word, option))
-            return true;
-    return false;
+    for (size_t i = 0; i < options.count; i++)
+        if (string_starts_with(options.items[i], option))
+            return options.items[i][2] || i + 1 == options.count ? options.items[i] + 2
+                                                                 : options.items[i + 1];
+    return NULL;
+}
+
+bool afl_read_options(struct arena *arena, string_list options, bool takes_file, const char **extension,
+                      struct error *error)
+{
+    const char *file = value_of(options, "-f"), *chosen = value_of(options, "-e");
+    if (file && !takes_file)
+        return FAIL_USAGE(
+            error,
+            "AFL++'s -f cannot be used, since the search and the checks run the program at the same time\n"
+            "leave it out, and let that file lead to each run's own input: ln -sf /dev/stdin %s",
+            words_quote(arena, file, QUOTING_SHELL));
+    chosen = file     ? corpus_extension_of(file)
+             : chosen ? corpus_extension_of(string_format(arena, ".%s", chosen))
+                      : "";
+    *extension = chosen[0] ? chosen : NULL;
+    return true;
+}
+
+/* runtime/afl_glue.c reads these. */
+static void describe_builds(struct arena *arena, const struct instance *instance, string_list *environment)
+{
+    if (instance->companion)
+        STRINGS_ADD(arena, environment, string_format(arena, "__FINECOV_MAIN=%s", instance->command.items[0]),
+                    string_format(arena, "__FINECOV_CMPLOG=%s", instance->companion));
+    if (instance->plugins.count > 0)
+        strings_add(arena, environment,
+                    string_format(arena, "__FINECOV_PLUGINS=%s", words_join(arena, instance->plugins, "\n")));
 }
 
 bool afl_describe(struct arena *arena, const struct fuzzing *fuzzing, const struct instance *instance,
@@ -85,13 +121,12 @@ bool afl_describe(struct arena *arena, const struct fuzzing *fuzzing, const stru
     STRINGS_ADD(arena, words, "afl-fuzz", "-i", fuzzing->seeds, "-o", fuzzing->folder, is_main ? "-M" : "-S",
                 instance->name);
     /* Without -t, AFL++ picks a far shorter limit, which is quicker, but stops at a seed that is slow. */
-    if ((fuzzing->is_timeout_chosen || instance->has_failed) && !has_option(fuzzing, "-t"))
+    if ((fuzzing->is_timeout_chosen || instance->has_failed) && !value_of(fuzzing->options, "-t"))
         STRINGS_ADD(arena, words, "-t", timeout_ms);
-    if (instance->companion) {
+    if (instance->companion)
         STRINGS_ADD(arena, words, "-c", instance->companion);
-        strings_add(arena, &process->environment,
-                    string_format(arena, "__FINECOV_CMPLOG=%s", instance->companion));
-    }
+    if (fuzzing->extension[0] && !value_of(fuzzing->options, "-e"))
+        STRINGS_ADD(arena, words, "-e", fuzzing->extension + 1);
     if (instance->random_seed)
         STRINGS_ADD(arena, words, "-s", string_format(arena, "%" PRIu32, instance->random_seed));
     if (fuzzing->dictionary)
@@ -100,6 +135,10 @@ bool afl_describe(struct arena *arena, const struct fuzzing *fuzzing, const stru
     strings_add(arena, words, "--");
     strings_add_all(arena, words, instance->command);
     describe_environment(arena, timeout_ms, &process->environment);
+    describe_builds(arena, instance, &process->environment);
+    /* By default it gives the program ten times the timeout to start. */
+    add_unless_set(arena, &process->environment, "AFL_FORKSRV_INIT_TMOUT",
+                   string_format(arena, "%" PRId64, fuzzing->startup_ms + 10 * (fuzzing->timeout_ms + 1000)));
     /* The instances would write their inputs to one file. */
     if (fuzzing->instance_count > 1)
         strings_add(arena, &process->environment, "AFL_TMPDIR");
@@ -204,11 +243,14 @@ const struct fuzzer fuzzer_afl = {
     .programs = {"afl-fuzz"},
     .where_to_get = "install AFL++ (apt install afl++)",
     .companion = "cmplog",
-    .companion_glue = embedded_cmplog,
+    .glue = embedded_afl_glue,
+    .most_seed_bytes = AFL_MOST_SEED_BYTES,
+    .length_option = "-G",
     .seed_option = "-s",
     .mark = "__AFL_SHM_ID",
     .shared_folder = ".",
     .longest_pause_ms = AFL_LONGEST_PAUSE_MS,
+    .read_options = afl_read_options,
     .choose_toolchain = afl_choose_toolchain,
     .describe = afl_describe,
     .read_progress = afl_read_progress,

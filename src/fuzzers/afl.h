@@ -4,6 +4,10 @@
 
 #include "fuzzers/fuzzer.h"
 
+enum { AFL_MOST_SEED_BYTES = 1 << 20 };
+
+bool afl_read_options(struct arena *arena, string_list options, bool takes_file, const char **extension,
+                      struct error *error);
 bool afl_choose_toolchain(struct arena *arena, enum use use, const char *folder, struct toolchain *toolchain,
                           struct error *error);
 bool afl_describe(struct arena *arena, const struct fuzzing *fuzzing, const struct instance *instance,

@@ -25,7 +25,8 @@ struct fuzzing {
     const char *dictionary; /* or NULL */
     string_list options;    /* the user's */
     size_t instance_count;
-    int64_t timeout_ms;
+    const char *extension; /* of an input's file, with its dot; or "" */
+    int64_t timeout_ms, startup_ms;
     bool is_timeout_chosen, is_harness;
 };
 
@@ -35,6 +36,7 @@ struct instance {
     bool is_first, has_failed;
     string_list command;   /* @@ stands for the input's file. A harness has no arguments */
     const char *companion; /* its program, or NULL */
+    string_list plugins;   /* libraries of its build that the program may open */
     uint32_t random_seed;  /* 0 lets the fuzzer choose. It is new at each start */
 };
 
@@ -49,15 +51,16 @@ struct fuzzer {
     const char *compiler;    /* unless FINECOV_CC names another */
     const char *programs[4]; /* that must be on PATH too; ends with NULL */
     const char *where_to_get;
-    const char *companion;      /* what that build is called, or NULL if there is none */
-    const char *companion_glue; /* C that the fuzzed build must then be linked with, or NULL */
-    const char *seed_option;    /* that sets its random seed, or NULL */
-    const char *mark;           /* words that each of its builds has */
+    const char *companion;     /* what that build is called, or NULL if there is none */
+    const char *glue;          /* C that its builds must be linked with, or NULL */
+    const char *seed_option;   /* that sets its random seed, or NULL */
+    const char *length_option; /* that takes the most bytes of an input as its next word, or NULL */
+    const char *mark;          /* words that each of its builds has */
     const char
         *shared_folder; /* below the round's, where its instances take in inputs; NULL if they have inboxes */
-    int longest_pause_ms; /* that it does not take for a hang of the program */
-    bool hides_kind;      /* its build of a program with main looks like that of a harness */
-    bool needs_companion; /* else --no-cmplog leaves it out */
+    int longest_pause_ms;   /* that it does not take for a hang of the program */
+    size_t most_seed_bytes; /* that it reads */
+    bool needs_companion;   /* else --no-cmplog leaves it out */
     bool needs_harness;
     bool splits_at_spaces; /* so that none may be in the program's path or arguments */
 
@@ -79,6 +82,10 @@ struct fuzzer {
     const char *(*explain_failure)(struct arena *arena, const char *log);
 
     /* The rest may be NULL. */
+
+    /* Refuses options of the user's that a campaign cannot follow. They may choose an extension. */
+    bool (*read_options)(struct arena *arena, string_list options, bool takes_file, const char **extension,
+                         struct error *error);
 
     /* The arguments of a process that works beside the first instance. None until that is ready for it. */
     string_list (*describe_helper)(struct arena *arena, const struct fuzzing *fuzzing,

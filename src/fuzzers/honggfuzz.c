@@ -106,9 +106,10 @@ const struct fuzzer fuzzer_honggfuzz = {
     .programs = {"honggfuzz"},
     .where_to_get = "build version 2.6 or later from https://github.com/google/honggfuzz, and put honggfuzz "
                     "and hfuzz-clang on PATH",
+    .length_option = "--max_file_size",
     .mark = "LIBHFUZZ_module_instrument",
     .longest_pause_ms = 500,
-    .hides_kind = true,
+    .most_seed_bytes = 1 << 20,
     .choose_toolchain = choose_toolchain,
     .describe = describe,
     .read_progress = read_progress,

@@ -136,6 +136,7 @@ const struct fuzzer fuzzer_libfuzzer = {
     .mark = "libFuzzer: deadly signal",
     .shared_folder = "corpus",
     .longest_pause_ms = 500,
+    .most_seed_bytes = 1 << 20,
     .needs_harness = true,
     .choose_toolchain = choose_toolchain,
     .describe = describe,

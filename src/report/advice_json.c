@@ -124,7 +124,8 @@ json_t *advice_json(struct arena *arena, const struct advice *advice)
                                summary_json(arena, coverage));
     if (advice->bugs)
         bug_files_summarise(advice->bugs, report);
-    json_t *blockers = json_array(), *unreachable = json_array(), *indirect = json_array(), *misses = json_array();
+    json_t *blockers = json_array(), *unreachable = json_array(), *indirect = json_array(),
+           *misses = json_array();
     LIST_EACH (blocker, advice->blockers.list)
         json_array_append_new(blockers, describe_blocker(arena, coverage, *blocker));
     LIST_EACH (entry, advice->blockers.unreachables)
@@ -133,9 +134,9 @@ json_t *advice_json(struct arena *arena, const struct advice *advice)
         json_array_append_new(indirect, describe_unreachable(entry));
     for (size_t i = 0; i < advice->misses.count && i < LISTING_MOST_MISSES; i++)
         json_array_append_new(misses, listing_label(arena, coverage, advice->misses.items[i]));
-    json_object_update_new(report,
-                           json_pack("{so so so so so}", "blockers", blockers, "indirect", indirect, "unreachable", unreachable,
-                                     "near_misses", misses, "files", describe_files(&advice->lines)));
+    json_object_update_new(report, json_pack("{so so so so so}", "blockers", blockers, "indirect", indirect,
+                                             "unreachable", unreachable, "near_misses", misses, "files",
+                                             describe_files(&advice->lines)));
     json_object_update_new(report, describe_tally(&advice->lines.tally));
     json_object_update_new(report, describe_gaps(&advice->gaps));
     return report;

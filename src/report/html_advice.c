@@ -68,10 +68,13 @@ void html_add_blockers(struct report *report, bool has_dictionary)
     for (size_t i = 0; i < blockers->list.count && i < MOST_BLOCKERS; i++)
         add_blocker(report, blockers->list.items[i]);
     page_add(report, "</ol>\n<p><button id=\"more-blockers\" hidden>Show more</button>\n");
-    add_functions(report, "indirect", "Functions that never ran, and that another input may reach, as through a pointer", blockers->indirect);
+    add_functions(report, "indirect",
+                  "Functions that never ran, and that another input may reach, as through a pointer",
+                  blockers->indirect);
     add_functions(report, "unreachable",
                   string_format(report->arena, "The harness cannot reach another %s",
-                                words_for_size(report->arena, blockers->unreachable_lines, blockers->unreachable_functions)),
+                                words_for_size(report->arena, blockers->unreachable_lines,
+                                               blockers->unreachable_functions)),
                   blockers->unreachables);
 }
 

@@ -97,6 +97,7 @@ bool engines_start(struct engines *engines, struct error *error)
                                        .takes_file = engines->subject->program.takes_file};
     if (snprintf(settings.folder, sizeof settings.folder, "%s", work) >= (int)sizeof settings.folder)
         return FAIL(error, "the path of %s is too long\ngive -o a shorter one", engines->folder->name);
+    snprintf(settings.extension, sizeof settings.extension, "%s", engines->folder->extension);
     for (size_t i = 0; i < engines->count; i++) {
         settings.job = (uint32_t)i + 1;
         engines->jobs[i] = (struct job){.program = &engines->subject->program, .settings = settings};

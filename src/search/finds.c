@@ -50,7 +50,7 @@ static bool take_failure(const struct collecting *collecting, const char *path, 
     if (!file_read(path, &input, collecting->error))
         return false;
     if (is_crash ? file_exists(path_join(arena, campaign->findings[FINDING_CRASH],
-                                         campaign_folder_name(arena, &input)))
+                                         campaign_folder_name(arena, campaign, &input)))
                  : campaign->inventory->paths[FINDING_HANG].count >= MOST_HANGS)
         return true;
     int64_t limit_ms = finds->timeout_ms * (is_crash ? REPORTING_SLOWDOWN : 1),

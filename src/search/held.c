@@ -20,6 +20,7 @@ struct held {
 
 struct merge {
     struct arena *arena, *scratch;
+    const struct campaign_folder *campaign;
     const char *folder;
     struct map labels; /* those that have a distance, by id */
     LIST(struct held) inputs;
@@ -80,8 +81,8 @@ static bool write_inputs(struct merge *merge, string_list *paths, struct error *
     LIST_EACH (held, merge->inputs) {
         if (held->distance == 0 || paths->count == MOST_INPUTS)
             continue;
-        const char *path =
-            path_join(merge->arena, merge->folder, campaign_folder_name(merge->scratch, &held->bytes));
+        const char *path = path_join(merge->arena, merge->folder,
+                                     campaign_folder_name(merge->scratch, merge->campaign, &held->bytes));
         if (!folder_create(merge->folder, error) ||
             !file_write(path, held->bytes.bytes, held->bytes.length, error))
             return false;
@@ -125,7 +126,8 @@ bool held_merge(struct arena *arena, const struct campaign_folder *folder, struc
                 int64_t searched_ms, struct coverage *coverage, struct error *error)
 {
     struct arena *scratch = arena_new();
-    struct merge merge = {arena, scratch, path_join(arena, folder->path, "closest"), {.arena = scratch}, {0}};
+    struct merge merge = {
+        arena, scratch, folder, path_join(arena, folder->path, "closest"), {.arena = scratch}, {0}};
     replay.deadline_ms = clock_ms() + LEAST_MS + searched_ms / TIME_SHARE;
     replay.inputs = (string_list){0};
     LIST_EACH (label, coverage->labels)

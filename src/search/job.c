@@ -74,15 +74,16 @@ static bool make_state(struct job *job, uint64_t inbox_size, struct error *error
 
 static struct process describe(struct arena *arena, const struct job *job)
 {
-    const char *input = string_format(arena, "%s/input-%" PRIu32, job->settings.folder, job->settings.job);
+    const char *input = string_format(arena, "%s/input-%" PRIu32 "%s", job->settings.folder,
+                                      job->settings.job, job->settings.extension);
     struct process process = {.arguments = program_with_input(arena, job->program->command, input),
-                              .folder = job->program->folder,
+                              .folder = job->program->setting.folder,
                               .input = "/dev/null",
                               .output = "/dev/null",
                               .errors = "/dev/null",
                               .passed = job->state,
                               .passed_as = SEARCH_DESCRIPTOR};
-    strings_add_all(arena, &process.environment, job->program->environment);
+    strings_add_all(arena, &process.environment, job->program->setting.environment);
     STRINGS_ADD(arena, &process.environment, SEARCH_VARIABLE "=1", "FINECOV_RECORD");
     /* So that a sanitizer's report counts as a crash. */
     static const char *const names[] = {"ASAN_OPTIONS", "UBSAN_OPTIONS", "MSAN_OPTIONS"};
@@ -209,7 +210,8 @@ bool job_attend(struct job *job, struct job_orders orders, struct error *error)
         return false;
     bool has_ended = process_has_ended(job->keeper);
     read_counts(job);
-    bool is_stuck = clock_ms() - job->last_sign_ms > 2 * (int64_t)job->settings.timeout_ms + SILENCE_MS;
+    bool is_stuck = clock_ms() - job->last_sign_ms >
+                    2 * (int64_t)job->settings.timeout_ms + SILENCE_MS + job->program->setting.startup_ms;
     if ((has_ended || is_stuck || !is_whole(job)) && !restart(job, inbox_size, error))
         return false;
     job->control->inbox_size = inbox_size;

@@ -20,8 +20,10 @@ static bool measure(struct arena *arena, const struct search *search, const stru
                     struct coverage *coverage, struct error *error)
 {
     const struct campaign_folder *folder = result->engines->folder;
-    struct replay replay = {
-        .command = search->command, .timeout_ms = search->timeout_ms, .jobs = search->jobs};
+    struct replay replay = {.command = search->command,
+                            .setting = result->engines->subject->program.setting,
+                            .timeout_ms = search->timeout_ms,
+                            .jobs = search->jobs};
     if (!bug_labels_find(arena, result->bugs, replay, error))
         return false;
     if (file_size(folder->coverage) > 0 && !store_read(arena, folder->coverage, coverage, &(struct error){0}))

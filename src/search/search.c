@@ -7,6 +7,7 @@
 #include "campaign/checks.h"
 #include "campaign/status.h"
 #include "coverage/corpus.h"
+#include "coverage/given_inputs.h"
 #include "search/result.h"
 
 #include <inttypes.h>
@@ -113,11 +114,16 @@ static void announce(const struct bug *bug)
                     bug);
 }
 
-static bool prepare(struct run *run)
+static bool prepare(struct run *run, string_list seeds)
 {
     struct arena *arena = run->arena;
     const struct search *search = run->search;
-    if (!campaign_folder_recover(arena, &run->folder, run->error) ||
+    struct program *program = &run->subject.program;
+    if (program->takes_file && !program->is_harness)
+        campaign_folder_choose_extension(arena, &run->folder, NULL, seeds);
+    program->setting.extension = run->folder.extension;
+    if (!program_time_startup(program, run->error) ||
+        !campaign_folder_recover(arena, &run->folder, run->error) ||
         !campaign_folder_take_inventory(arena, &run->folder, run->error))
         return false;
     run->subject.root = run->subject.home = path_absolute(arena, ".");
@@ -186,19 +192,20 @@ bool search_run(struct arena *arena, const struct search *search, struct error *
     struct run run = {.arena = arena, .search = search, .result.start_ms = clock_ms(), .error = error};
     run.last_status_ms = run.result.start_ms;
     run.next_status_ms = run.result.start_ms + 1000;
-    string_list seeds = {0};
-    LIST_EACH (path, search->seeds)
-        if (!corpus_add(arena, *path, &seeds, error))
-            return false;
     if (!program_inspect(arena, search->command, false, &run.subject.program, error) ||
         !job_check_program(&run.subject.program, error) ||
         (search->sync && !sync_open(arena, search->sync, search->folder, &run.sync, error)))
         return false;
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    bool is_done = campaign_folder_open(arena, search->folder, &run.folder, error) && prepare(&run) &&
-                   finish(&run, engines_start(&run.engines, error) && add_inputs(arena, &run, seeds, false) &&
-                                    take_from_fuzzer(&run) && supervise(&run)) &&
-                   check_threshold(&run);
+    struct given_inputs seeds;
+    run.folder.lock = run.folder.work_lock = -1;
+    bool is_done =
+        given_inputs_open(arena, search->seeds, &seeds, error) &&
+        campaign_folder_open(arena, search->folder, NULL, &run.folder, error) && prepare(&run, seeds.paths) &&
+        finish(&run, engines_start(&run.engines, error) && add_inputs(arena, &run, seeds.paths, false) &&
+                         take_from_fuzzer(&run) && supervise(&run)) &&
+        check_threshold(&run);
+    given_inputs_close(&seeds);
     campaign_folder_close(&run.folder);
     return is_done;
 }

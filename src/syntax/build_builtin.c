@@ -59,8 +59,10 @@ void build_generic(struct builder *builder, struct node *node, CXCursor cursor, 
 {
     CXType type = clang_getCursorType(cursor);
     cursor_list arms = {0};
-    for (size_t i = 1; i < parts.count; i++)
+    /* What it asks about may be a type, which is not shown. */
+    for (size_t i = 0; i < parts.count; i++)
         if (clang_isExpression(parts.items[i].kind) &&
+            source_token_is(builder->source, builder_span(builder, parts.items[i]).first - 1, ":") &&
             clang_equalTypes(clang_getCursorType(parts.items[i]), type))
             LIST_PUSH(builder->scratch, arms, parts.items[i]);
     build_operands(builder, node, arms, arms.count > 1 ? SKIP_CONSTRUCT : SKIP_NONE);
@@ -82,11 +84,19 @@ static void build_choose(struct builder *builder, struct node *node, cursor_list
     node->is_type_uncertain = !is_known;
 }
 
-/* `a ?: b` shows `a` three times. */
+/* `a ?: b` shows `a` three times. gcc takes exponential time where these nest in `a`, and labels would
+ * multiply that. */
 static void build_short_choice(struct builder *builder, struct node *node, cursor_list parts)
 {
-    struct node *operands[] = {build_expression(builder, parts.items[0]),
-                               build_expression(builder, parts.items[3])};
+    enum { DEEPEST_UNDER_GCC = 8 };
+    uint32_t beside = builder->short_choice_depth;
+    builder->short_choice_depth = 0;
+    struct node *test = build_expression(builder, parts.items[0]);
+    if (++builder->short_choice_depth > DEEPEST_UNDER_GCC && !builder->is_clang)
+        node->obstacle = SKIP_NESTING;
+    if (beside > builder->short_choice_depth)
+        builder->short_choice_depth = beside;
+    struct node *operands[] = {test, build_expression(builder, parts.items[3])};
     operands[0]->role = ROLE_TEST;
     operands[1]->role = ROLE_ELSE;
     node->kind = NODE_CHOICE;

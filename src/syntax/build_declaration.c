@@ -195,10 +195,11 @@ const struct callee *build_callee(struct builder *builder, CXCursor declaration)
         !string_starts_with(name, "__builtin_") &&
         !clang_Location_isInSystemHeader(clang_getCursorLocation(declaration)))
         callee->effects |= EFFECT_NEEDS_LINKING;
-    /* libclang declares a builtin that it does not know as `int f()`. */
+    /* libclang declares a builtin that it does not know as `int f()`, and in C23 the prefix does. */
     CXType type = clang_getCursorType(declaration);
     callee->is_unknown_builtin =
-        string_starts_with(name, "__builtin_") && type.kind == CXType_FunctionNoProto &&
+        string_starts_with(name, "__builtin_") &&
+        (type.kind == CXType_FunctionNoProto || builder_offset(clang_getCursorLocation(declaration)) == 0) &&
         clang_getResultType(type).kind == CXType_Int && !string_starts_with(name, "__builtin_is") &&
         !string_starts_with(name, "__builtin_signbit") && !string_equals(name, "__builtin_fpclassify");
     /* So it does an undeclared function, where the real compiler may know one of the C library. */

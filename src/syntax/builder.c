@@ -22,11 +22,16 @@ cursor_list builder_children(struct builder *builder, CXCursor cursor)
     return gathering.cursors;
 }
 
+uint32_t builder_offset_in_source(unsigned offset)
+{
+    return offset > BUILDER_PREFIX_BYTES ? offset - BUILDER_PREFIX_BYTES : 0;
+}
+
 uint32_t builder_offset(CXSourceLocation location)
 {
     unsigned offset = 0;
     clang_getExpansionLocation(location, NULL, NULL, NULL, &offset);
-    return offset;
+    return builder_offset_in_source(offset);
 }
 
 struct span builder_span(const struct builder *builder, CXCursor cursor)

@@ -3,8 +3,12 @@
 #define FINECOV_SYNTAX_BUILDER_H
 
 #include "syntax/tree.h"
+#include "syntax/type_tests.h"
 
 #include <clang-c/Index.h>
+
+/* libclang reads this many bytes of our own before the source. */
+enum { BUILDER_PREFIX_BYTES = 4096 };
 
 /* What a call to a function may do. */
 struct callee {
@@ -23,10 +27,11 @@ struct builder {
     struct map variables, callees;
     LIST(uint32_t) weak_pragmas;
     LIST(struct span) disputed; /* declarations at file scope whose types gcc may see otherwise */
-    bool has_float_twins;       /* uses _Float32 or its kin, which libclang is told are float and its kin */
+    struct type_tests type_tests;
     struct function *function;
     enum skip trouble; /* why the function cannot be labelled */
     uint32_t depth;
+    uint32_t short_choice_depth; /* the most `a ?: b` that nest in an `a`, of those just built */
     bool is_too_deep;
 };
 
@@ -36,6 +41,7 @@ typedef LIST(struct node *) node_list;
 /* builder.c */
 cursor_list builder_children(struct builder *builder, CXCursor cursor);
 uint32_t builder_offset(CXSourceLocation location);
+uint32_t builder_offset_in_source(unsigned offset); /* 0 for one in the prefix */
 struct span builder_span(const struct builder *builder, CXCursor cursor);
 const char *builder_name(struct arena *arena, CXCursor cursor);
 struct node *builder_node(struct builder *builder, enum node_kind kind, struct span span);

@@ -25,13 +25,16 @@ static bool detect_target(struct arena *arena, const struct source *source, stru
     return false;
 }
 
-static const char *standard_flag(struct arena *arena, const struct source *source)
+/* What came after C23 is read as C23, so that its new syntax is an error and is not misread. */
+static const char *standard_flag(struct arena *arena, const struct source *source, struct dialect *dialect)
 {
     long version = strtol(source_macro_value(source, "__STDC_VERSION__"), NULL, 10);
-    /* C23's keywords came after the drafts that gcc 12 and clang 14 call c2x, whose stdbool.h defines bool.
-     */
-    bool is_c23 = version > 201710 && !source_defines(source, "bool");
-    const char *year = version < 199901 ? "89" : version < 201112 ? "99" : is_c23 ? "23" : "17";
+    /* C23's keywords came after the drafts that gcc 12 and clang 14 call c2x. */
+    bool has_keywords = source_defines(source, "__clang__")
+                            ? strtol(source_macro_value(source, "__clang_major__"), NULL, 10) >= 15
+                            : strtol(source_macro_value(source, "__GNUC__"), NULL, 10) >= 13;
+    dialect->is_c23 = version > 201710 && has_keywords;
+    const char *year = version < 199901 ? "89" : version < 201112 ? "99" : dialect->is_c23 ? "23" : "17";
     return string_format(arena, "-std=%s%s", source_defines(source, "__STRICT_ANSI__") ? "c" : "gnu", year);
 }
 
@@ -79,7 +82,7 @@ bool dialect_detect(struct arena *arena, const struct source *source, string_lis
             "a #pragma pack names a macro with parameters, which clang does not expand when it preprocesses");
     dialect->has_excess_precision =
         dialect->architecture != ARCHITECTURE_AARCH64 && !source_defines(source, "__SSE2_MATH__");
-    STRINGS_ADD(arena, &dialect->parser_flags, standard_flag(arena, source),
+    STRINGS_ADD(arena, &dialect->parser_flags, standard_flag(arena, source, dialect),
                 source_defines(source, "__CHAR_UNSIGNED__") ? "-funsigned-char" : "-fsigned-char");
 
     /* AFL++'s compilers add sanitizers behind our back. */

@@ -12,6 +12,7 @@ enum architecture { ARCHITECTURE_X86_64, ARCHITECTURE_I386, ARCHITECTURE_AARCH64
 struct dialect {
     enum architecture architecture;
     bool is_clang; /* which, unlike gcc, evaluates operands from left to right */
+    bool is_c23;
     bool is_optimising;
     bool avoids_asm;           /* the body of a label is a store instead */
     bool has_excess_precision; /* x87 arithmetic: storing an intermediate result rounds it */

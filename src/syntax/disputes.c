@@ -1,7 +1,7 @@
-/* gcc gives the value of a bit-field a type of its own, where clang gives it the declared one, and gcc's
- * _Float32 is no float. A program that asks for such a type, with typeof, __auto_type, sizeof or _Generic,
- * gets an answer that libclang does not know, and the answer can spread to any type or constant. So whatever
- * asks is disputed, and so is whatever names a declaration that is. */
+/* gcc gives the value of a bit-field a type of its own, where clang gives it the declared one. A program that
+ * asks for such a type, with typeof, __auto_type, sizeof or _Generic, gets an answer that libclang does not
+ * know, and the answer can spread to any type or constant. So whatever asks is disputed, and so is whatever
+ * names a declaration that is. */
 #include "syntax/builder.h"
 
 struct search {
@@ -15,33 +15,7 @@ static uint32_t token_of(const struct builder *builder, CXCursor cursor)
 {
     unsigned offset = 0;
     clang_getFileLocation(clang_getCursorLocation(cursor), NULL, NULL, NULL, &offset);
-    return source_token_at(builder->source, offset);
-}
-
-static bool is_among(const struct source *source, uint32_t token, const char *const *words, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (source_token_is(source, token, words[i]))
-            return true;
-    return false;
-}
-
-/* The C library's headers always do, and its macros list them as associations. */
-static bool names_float_twin(const struct source *source)
-{
-    static const char *const words[] = {"_Float32", "_Float64", "_Float32x", "_Float64x"};
-    for (uint32_t i = 0; i < source->tokens.count; i++)
-        if (!source->files.items[source->tokens.items[i].file].is_system &&
-            is_among(source, i, words, COUNT_OF(words)) && !source_token_is(source, i + 1, ":"))
-            return true;
-    return false;
-}
-
-static bool follows_typeof(const struct builder *builder, CXCursor cursor)
-{
-    static const char *const words[] = {"typeof",        "__typeof",        "__typeof__",
-                                        "typeof_unqual", "__typeof_unqual", "__typeof_unqual__"};
-    return is_among(builder->source, token_of(builder, cursor) - 1, words, COUNT_OF(words));
+    return source_token_at(builder->source, builder_offset_in_source(offset));
 }
 
 static enum CXChildVisitResult take_first(CXCursor cursor, CXCursor parent, CXClientData first)
@@ -59,7 +33,8 @@ static CXCursor asked_about(const struct builder *builder, CXCursor cursor)
         clang_visitChildren(cursor, take_first, &operand);
     else if (cursor.kind == CXCursor_VarDecl && clang_getCursorType(cursor).kind == CXType_Auto)
         operand = clang_Cursor_getVarDeclInitializer(cursor);
-    else if (cursor.kind == CXCursor_ParenExpr && follows_typeof(builder, cursor))
+    else if (cursor.kind == CXCursor_ParenExpr &&
+             source_token_is_typeof(builder->source, token_of(builder, cursor) - 1))
         operand = cursor;
     return operand;
 }
@@ -96,8 +71,7 @@ static bool names_disputed(const struct builder *builder, CXCursor cursor)
 
 static bool is_disputed_itself(const struct builder *builder, CXCursor cursor)
 {
-    if (names_disputed(builder, cursor) ||
-        (builder->has_float_twins && cursor.kind == CXCursor_GenericSelectionExpr))
+    if (names_disputed(builder, cursor))
         return true;
     CXCursor operand = asked_about(builder, cursor);
     /* sizeof(char[n]) shows n, but does not ask for its type. */
@@ -143,10 +117,28 @@ bool disputes_touch(const struct builder *builder, CXCursor cursor)
     return search.is_found;
 }
 
+static struct span without_body(struct builder *builder, CXCursor declaration)
+{
+    struct span span = builder_span(builder, declaration);
+    if (declaration.kind != CXCursor_FunctionDecl || !clang_isCursorDefinition(declaration))
+        return span;
+    cursor_list parts = builder_children(builder, declaration);
+    if (parts.count > 0 && parts.items[parts.count - 1].kind == CXCursor_CompoundStmt)
+        span.end = builder_span(builder, parts.items[parts.count - 1]).first;
+    return span;
+}
+
 void disputes_find(struct builder *builder, cursor_list declarations)
 {
-    builder->has_float_twins = !builder->is_clang && names_float_twin(builder->source);
-    LIST_EACH (declaration, declarations)
-        if (disputes_touch(builder, *declaration))
+    if (builder->is_clang)
+        return;
+    struct type_tests *tests = &builder->type_tests;
+    *tests = type_tests_start(builder->scratch, builder->source);
+    LIST_EACH (declaration, declarations) {
+        struct span head = tests->source ? without_body(builder, *declaration) : (struct span){0};
+        if (tests->source)
+            type_tests_note(tests, builder_name(builder->scratch, *declaration), head);
+        if (type_tests_are_doubtful(tests, head) || disputes_touch(builder, *declaration))
             LIST_PUSH(builder->scratch, builder->disputed, builder_span(builder, *declaration));
+    }
 }

@@ -1,9 +1,11 @@
 #include "syntax/parse.h"
 
+#include "syntax/accounting.h"
 #include "syntax/builder.h"
 #include "syntax/effects.h"
 #include "syntax/initialised.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const char unit_name[] = "finecov-input.c";
@@ -18,15 +20,48 @@ static const char *const gcc_flags[] = {
 
 /* gcc's stdatomic.h applies builtins to _Atomic objects, which clang refuses. To us atomic is as good as
  * volatile, and replacing the keyword by macros of the same length moves no token. */
-static const char *without_atomics(struct arena *arena, const struct source *source)
+static void replace_atomics(const struct source *source, char *text)
 {
-    char *text = arena_copy(arena, source->text.bytes, source->text.length);
     for (uint32_t i = 0; i < source->tokens.count; i++) {
         const struct token *token = &source->tokens.items[i];
         if (source_token_is(source, i, "_Atomic"))
             memcpy(text + token->offset, source_token_is(source, i + 1, "(") ? "_Fc_as_" : "_Fc_aq_",
                    token->length);
     }
+}
+
+/* C23 has no implicit declarations, so a builtin that only the real compiler knows would be an error. The
+ * processor's own are left out, since libclang denies having those that its flags do not enable. */
+static void declare_builtins(const struct source *source, struct text *prefix)
+{
+    struct map seen = {.arena = prefix->arena};
+    for (uint32_t i = 0; i < source->tokens.count; i++) {
+        const struct token *token = &source->tokens.items[i];
+        const char *start = source->text.bytes + token->offset;
+        if (!string_starts_with(start, "__builtin_") || string_starts_with(start, "__builtin_ia32_") ||
+            source_token_is(source, i, "__builtin_va_list") || !source_token_is(source, i + 1, "("))
+            continue;
+        const char *name = arena_copy(prefix->arena, start, token->length);
+        if (!map_add(&seen, name))
+            continue;
+        const char *lines =
+            string_format(prefix->arena, "#if !__has_builtin(%s)\nint %s(...);\n#endif\n", name, name);
+        if (prefix->length + strlen(lines) < BUILDER_PREFIX_BYTES)
+            text_add(prefix, lines);
+    }
+}
+
+static struct text text_for_libclang(struct arena *arena, const struct source *source,
+                                     const struct dialect *dialect)
+{
+    struct text text = {.arena = arena};
+    text_reserve(&text, BUILDER_PREFIX_BYTES + source->text.length);
+    if (dialect->is_c23)
+        declare_builtins(source, &text);
+    text_add_format(&text, "%*s\n", (int)(BUILDER_PREFIX_BYTES - 1 - text.length), "");
+    text_add_bytes(&text, source->text.bytes, source->text.length);
+    if (!dialect->is_clang)
+        replace_atomics(source, text.bytes + BUILDER_PREFIX_BYTES);
     return text;
 }
 
@@ -37,14 +72,14 @@ static CXTranslationUnit parse_text(struct arena *arena, CXIndex index, const st
     STRINGS_ADD(arena, &flags, "-x", "c", "-undef", "-nostdinc", "-Wno-everything", "-ferror-limit=0",
                 "-fbracket-depth=2048", "-fno-spell-checking");
     strings_add_all(arena, &flags, dialect->parser_flags);
-    struct CXUnsavedFile file = {unit_name, text_string(&source->text), source->text.length};
+    struct text text = text_for_libclang(arena, source, dialect);
+    struct CXUnsavedFile file = {unit_name, text.bytes, text.length};
     if (!dialect->is_clang) {
         for (size_t i = 0; i < COUNT_OF(gcc_flags); i++)
             strings_add(arena, &flags, gcc_flags[i]);
         strings_add(arena, &flags,
                     dialect->architecture == ARCHITECTURE_AARCH64 ? "-D_Float128=long double"
                                                                   : "-D_Float128=__float128");
-        file.Contents = without_atomics(arena, source);
     }
     CXTranslationUnit unit = NULL;
     clang_parseTranslationUnit2(index, unit_name, flags.items, (int)flags.count, &file, 1,
@@ -121,7 +156,8 @@ static void build_function(struct builder *builder, CXCursor cursor, const uint3
     if (parts.count > 0 && parts.items[parts.count - 1].kind == CXCursor_CompoundStmt) {
         CXCursor body = parts.items[parts.count - 1];
         if (builder->trouble == SKIP_NONE &&
-            (disputes_touch(builder, cursor) || disputes_touch(builder, body)))
+            (type_tests_are_doubtful(&builder->type_tests, function->span) ||
+             disputes_touch(builder, cursor) || disputes_touch(builder, body)))
             builder->trouble = SKIP_TYPE;
         function->body = build_statement(builder, body);
     } else {
@@ -131,7 +167,8 @@ static void build_function(struct builder *builder, CXCursor cursor, const uint3
     /* An error in an attribute before the name is one that gcc does not have, and says nothing of the body.
      */
     uint32_t name = source_token_at(builder->source, builder_offset(clang_getCursorLocation(cursor)));
-    if (errors_before[function->span.end] != errors_before[name])
+    if (errors_before[function->span.end] != errors_before[name] ||
+        (builder->trouble == SKIP_NONE && !accounting_is_complete(builder->source, function->body)))
         builder->trouble = SKIP_UNPARSED;
     if (builder->is_too_deep)
         builder->trouble = SKIP_NESTING;
@@ -165,6 +202,29 @@ static void list_globals(struct builder *builder, cursor_list declarations, cons
                                       cursor->kind == CXCursor_FunctionDecl,
                                       clang_getCursorLinkage(*cursor) == CXLinkage_Internal,
                                       clang_isCursorDefinition(*cursor)});
+    }
+}
+
+/* After an error in its head, libclang may skip a function whole. */
+static void add_lost_functions(struct builder *builder, const bool *wants_header, function_list *functions)
+{
+    const struct source *source = builder->source;
+    definition_site_list definitions = accounting_find_definitions(builder->scratch, source);
+    size_t known = 0, known_count = functions->count;
+    LIST_EACH (definition, definitions) {
+        while (known < known_count && functions->items[known].span.end <= definition->body.first)
+            known++;
+        if ((known < known_count && functions->items[known].span.first <= definition->body.first) ||
+            !is_wanted(source, wants_header, definition->span))
+            continue;
+        const struct token *name = &source->tokens.items[definition->name];
+        struct function function = {
+            .name = arena_copy(builder->arena, source->text.bytes + name->offset, name->length),
+            .span = definition->span};
+        builder->function = &function;
+        function.body = builder_node(builder, NODE_BLOCK, definition->body);
+        function.body->obstacle = SKIP_UNPARSED;
+        LIST_PUSH(builder->arena, *functions, function);
     }
 }
 
@@ -203,6 +263,7 @@ static void build_functions(struct builder *builder, CXTranslationUnit unit, con
         LIST_PUSH(builder->arena, parsed->functions, function);
     }
     builder->scratch = outer_scratch;
+    add_lost_functions(builder, wants_header, &parsed->functions);
     builder->function = NULL;
 }
 
@@ -216,6 +277,9 @@ bool parse_functions(struct arena *arena, const struct source *source, const str
                               .is_clang = dialect->is_clang,
                               .variables.arena = arena,
                               .callees.arena = arena};
+    /* Its own thread has a small stack, and its own handlers could not survive the overflow of one. */
+    setenv("LIBCLANG_NOTHREADS", "1", 1);
+    setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", 1);
     CXIndex index = clang_createIndex(0, 0);
     CXTranslationUnit unit = parse_text(builder.scratch, index, source, dialect);
     if (unit) {

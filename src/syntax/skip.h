@@ -17,7 +17,7 @@
     ROW(SKIP_OPENMP, "openmp", "an OpenMP or OpenACC pragma fixes the form of the code")                   \
     ROW(SKIP_ASSEMBLY, "asm-operand", "the constraint may need a constant or an lvalue")                   \
     ROW(SKIP_CONSTRUCT, "unknown-construct", "it is not known whether or how the expression is evaluated") \
-    ROW(SKIP_NESTING, "nesting", "labels would nest brackets deeper than clang allows")                    \
+    ROW(SKIP_NESTING, "nesting", "labels would nest deeper than the compiler can take")                    \
     ROW(SKIP_CONDITIONS, "too-many-conditions", "the decision has more than 128 conditions")               \
     ROW(SKIP_EFFECTS, "side-effects",                                                                      \
         "the user's predicate could write, or calls a function that is not pure")                          \

@@ -302,6 +302,32 @@ bool source_token_is(const struct source *source, uint32_t index, const char *sp
            token_is(source->text.bytes, &source->tokens.items[index], spelling);
 }
 
+bool source_token_is_among(const struct source *source, uint32_t index, const char *const *spellings)
+{
+    while (*spellings && !source_token_is(source, index, *spellings))
+        spellings++;
+    return *spellings != NULL;
+}
+
+bool source_token_is_typeof(const struct source *source, uint32_t index)
+{
+    return SOURCE_TOKEN_IS_ONE_OF(source, index, "typeof", "__typeof", "__typeof__", "typeof_unqual",
+                                  "__typeof_unqual", "__typeof_unqual__");
+}
+
+uint32_t source_closing(const struct source *source, uint32_t opening)
+{
+    int depth = 0;
+    for (uint32_t at = opening; at < source->tokens.count; at++) {
+        char first = source->text.bytes[source->tokens.items[at].offset];
+        depth +=
+            (first == '(' || first == '[' || first == '{') - (first == ')' || first == ']' || first == '}');
+        if (depth <= 0)
+            return at;
+    }
+    return (uint32_t)source->tokens.count - 1;
+}
+
 uint32_t source_token_at(const struct source *source, size_t offset)
 {
     size_t low = 0, high = source->tokens.count;

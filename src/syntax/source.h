@@ -58,6 +58,17 @@ const char *source_macro_value(const struct source *source, const char *macro);
 /* False for an index past either end. */
 bool source_token_is(const struct source *source, uint32_t index, const char *spelling);
 
+/* `spellings` ends with NULL. */
+bool source_token_is_among(const struct source *source, uint32_t index, const char *const *spellings);
+#define SOURCE_TOKEN_IS_ONE_OF(source, index, ...) \
+    source_token_is_among((source), (index), (const char *const[]){__VA_ARGS__, NULL})
+
+/* In any of its spellings. */
+bool source_token_is_typeof(const struct source *source, uint32_t index);
+
+/* The bracket that closes this one, or else the last token. */
+uint32_t source_closing(const struct source *source, uint32_t opening);
+
 /* The first token that starts at or after the offset. */
 uint32_t source_token_at(const struct source *source, size_t offset);
 

@@ -41,7 +41,7 @@ static bool read_pruning(enum pruning *pruning, struct error *error)
     return true;
 }
 
-static const char *cache_folder(struct arena *arena)
+const char *settings_cache_folder(struct arena *arena)
 {
     const char *chosen = settings_variable("FINECOV_CACHE"), *shared = settings_variable("XDG_CACHE_HOME"),
                *home = settings_variable("HOME");
@@ -110,7 +110,7 @@ bool settings_read(struct arena *arena, const char *criteria, struct settings *s
 {
     *settings = (struct settings){.root = settings_variable("FINECOV_ROOT"),
                                   .log = settings_variable("FINECOV_LOG"),
-                                  .cache = cache_folder(arena)};
+                                  .cache = settings_cache_folder(arena)};
     const char *origin = criteria ? "--criteria" : "FINECOV_CRITERIA";
     if (!criteria)
         criteria = settings_variable("FINECOV_CRITERIA");

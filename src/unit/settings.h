@@ -42,4 +42,7 @@ bool settings_parse_mode(const char *name, const char *origin, enum mode *mode, 
 /* `criteria` is the value of --criteria, which takes the place of FINECOV_CRITERIA, or NULL. */
 bool settings_read(struct arena *arena, const char *criteria, struct settings *settings, struct error *error);
 
+/* NULL if there is none. */
+const char *settings_cache_folder(struct arena *arena);
+
 #endif

@@ -1,6 +1,7 @@
 #include "unit/unit.h"
 
 #include "base/file.h"
+#include "base/guard.h"
 #include "base/path.h"
 #include "criteria/finder.h"
 #include "prune/prune.h"
@@ -87,8 +88,8 @@ static bool add_requests(struct arena *arena, const struct unit_input *input, st
            placements_check(arena, &placements, source, parsed->functions, parsed->complaints, error);
 }
 
-enum unit_result unit_label(struct arena *arena, const struct unit_input *input, struct settings *settings,
-                            struct unit *unit, struct error *error)
+static enum unit_result label(struct arena *arena, const struct unit_input *input, struct settings *settings,
+                              struct unit *unit, struct error *error)
 {
     *unit = (struct unit){.criteria = settings->criteria};
     struct labelled *labelled = &unit->labelled;
@@ -120,4 +121,27 @@ enum unit_result unit_label(struct arena *arena, const struct unit_input *input,
                                            labelled->sites, tallies, options.is_excluded, unit->criteria,
                                            &settings->allow});
     return choose_labels(arena, input, settings, parsed.functions, unit, error) ? UNIT_LABELLED : UNIT_FAILED;
+}
+
+struct labelling {
+    struct arena *arena;
+    const struct unit_input *input;
+    struct settings *settings;
+    struct unit *unit;
+    struct error *error;
+    enum unit_result result;
+};
+
+static void label_guarded(void *context)
+{
+    struct labelling *work = context;
+    work->result = label(work->arena, work->input, work->settings, work->unit, work->error);
+}
+
+enum unit_result unit_label(struct arena *arena, const struct unit_input *input, struct settings *settings,
+                            struct unit *unit, struct error *error)
+{
+    struct labelling work = {arena, input, settings, unit, error, UNIT_FAILED};
+    guard_run((struct guarded){label_guarded, &work, input->name, input->own_folder});
+    return work.result;
 }

@@ -12,6 +12,8 @@ struct unit {
 };
 
 struct unit_input {
+    const char *name;         /* of the source, for messages */
+    const char *own_folder;   /* a temporary one that nobody else would remove, or NULL */
     const char *preprocessed; /* the file that `compiler -E -dD` wrote, in a temporary folder */
     string_list flags;        /* see dialect_detect */
     string_list compiler;     /* its program, which expands the macros of FINECOV_LABELS */
@@ -25,7 +27,7 @@ enum unit_result {
     UNIT_FAILED
 };
 
-/* Also notes which patterns and requests match. */
+/* Also notes which patterns and requests match. If the parser crashes, the program ends with an error. */
 enum unit_result unit_label(struct arena *arena, const struct unit_input *input, struct settings *settings,
                             struct unit *unit, struct error *error);
 

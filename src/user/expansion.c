@@ -83,7 +83,8 @@ bool expansion_run(struct arena *arena, string_list compiler, const char *folder
     STRINGS_ADD(arena, &process.environment, COMPILER_NESTED_VARIABLE "=1", "DEPENDENCIES_OUTPUT",
                 "SUNPRO_DEPENDENCIES", "LC_ALL=C");
     int status = 0;
-    if (!file_write(input, text.bytes, text.length, error) || !process_run(&process, &status, error))
+    if (!file_write(input, text.bytes, text.length, error) ||
+        !process_run_tool(&process, PROCESS_TOOL_MS, &status, error))
         return false;
     return status == 0 ? read_predicates(arena, file_read_or_empty(arena, output), placements, error)
                        : explain_failure(arena, placements, log, error);

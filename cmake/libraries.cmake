@@ -1,0 +1,51 @@
+# Finds the libraries that finecov links, and sets `libraries`.
+
+# The header and the library must be of one version, so both come from one prefix.
+set(LLVM_PREFIX "" CACHE PATH "Where libclang 19 or later is installed; by default the oldest such in /usr/lib/llvm-*")
+set(clang_prefixes "${LLVM_PREFIX}")
+if(NOT LLVM_PREFIX)
+    set(clang_prefixes /usr/lib/llvm-19 /usr/lib/llvm-20 /usr/lib/llvm-21 /usr/lib/llvm-22 /usr/local /usr)
+endif()
+foreach(prefix IN LISTS clang_prefixes)
+    foreach(folder IN ITEMS lib lib64)
+        if(NOT clang_library AND EXISTS "${prefix}/include/clang-c/Index.h" AND EXISTS "${prefix}/${folder}/libclang.so")
+            set(clang_library "${prefix}/${folder}/libclang.so")
+            set(clang_headers "${prefix}/include/clang-c")
+        endif()
+    endforeach()
+endforeach()
+if(clang_library)
+    # Its C interface has no version of its own, and this kind of cursor came with 19.
+    file(STRINGS "${clang_headers}/Index.h" is_recent REGEX "CXCursor_PackIndexingExpr =")
+endif()
+if(NOT is_recent)
+    message(FATAL_ERROR "There is no libclang 19 or later, with its headers, in: ${clang_prefixes}\n"
+                        "  apt install libclang-19-dev, or else:\n"
+                        "  micromamba create -y -p ~/libclang -c conda-forge clangdev=19, and add -DLLVM_PREFIX=~/libclang")
+endif()
+# The prefix may have other libraries' headers too, which must not take the place of the system's.
+file(REMOVE_RECURSE "${PROJECT_BINARY_DIR}/include/clang-c")
+file(COPY "${clang_headers}" DESTINATION "${PROJECT_BINARY_DIR}/include")
+include_directories(SYSTEM "${PROJECT_BINARY_DIR}/include")
+set(libraries "${clang_library}")
+
+function(find_dependency name header package)
+    string(TOUPPER "${name}" upper)
+    find_path(${upper}_INCLUDE "${header}")
+    if(NOT ARGN STREQUAL HEADER_ONLY)
+        find_library(${upper}_LIBRARY "${name}")
+        set(libraries ${libraries} "${${upper}_LIBRARY}" PARENT_SCOPE)
+    endif()
+    if(NOT ${upper}_INCLUDE OR "${${upper}_LIBRARY}" MATCHES NOTFOUND)
+        message(FATAL_ERROR "The library ${name} is missing\n  apt install ${package}")
+    endif()
+    include_directories(SYSTEM "${${upper}_INCLUDE}")
+endfunction()
+
+find_dependency(archive archive.h libarchive-dev)
+find_dependency(inih ini.h libinih-dev)
+find_dependency(jansson jansson.h libjansson-dev)
+find_dependency(sqlite3 sqlite3.h libsqlite3-dev)
+find_dependency(z3 z3.h libz3-dev)
+find_dependency(uthash uthash.h uthash-dev HEADER_ONLY)
+list(APPEND libraries m pthread)
