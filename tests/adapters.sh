@@ -35,6 +35,28 @@ test_laf_intel_leaves_cmplog_its_comparisons() {
     lacks 0x5aa5c33c main.s
 }
 
+# 4.04c starts the main build under the CmpLog build's name, and 4.22a does the reverse.
+test_either_build_of_afl_goes_on_to_the_one_that_was_meant() {
+    printf '%s\n' '#include <unistd.h>' \
+        'int main(void) { char path[999]; return write(1, path, readlink("/proc/self/exe", path, sizeof path)) < 0; }' >which.c
+    fuzz --strategy plain --fuzzer-args '-E 10' which.c
+    export __FINECOV_MAIN=$PWD/out/work/builds/plain/program __FINECOV_CMPLOG=$PWD/out/work/builds/plain-cmplog/program
+    for started in "$__FINECOV_MAIN" "$__FINECOV_CMPLOG"; do
+        for meant in "$__FINECOV_MAIN" "$__FINECOV_CMPLOG"; do
+            same "$meant" "$(exec -a "$meant" "$started")"
+        done
+    done
+}
+
+# Only AFL++ 4.22a and later know the variable.
+test_finds_of_afl_are_kept_whatever_it_would_call_them() {
+    seeds open0
+    AFL_SHA1_FILENAMES=1 start_campaign -i seeds --strategy all --criteria mcc "$FIXTURES/hidden_label.c"
+    await has_hidden_label
+    lacks AFL_SHA1_FILENAMES "/proc/$(pgrep -nf "^afl-fuzz .*$PWD/out")/environ"
+    press_ctrl_c
+}
+
 test_libfuzzer_keeps_a_label() {
     keeps_hidden_label libfuzzer
 }
@@ -42,6 +64,16 @@ test_libfuzzer_keeps_a_label() {
 test_honggfuzz_keeps_a_label() {
     needs honggfuzz
     keeps_hidden_label honggfuzz
+}
+
+test_a_harness_is_told_from_a_program_under_honggfuzz() {
+    needs hfuzz-clang
+    seeds open0
+    export FINECOV_CC=hfuzz-clang FINECOV_MODE=measure
+    fuzz -i seeds --time 1s --fuzzer honggfuzz --args ignored "$FIXTURES/hidden_label.c"
+    contains "a harness takes no arguments" told
+    finecov-cc "$FIXTURES/two_numbers.c" -o program
+    contains TF <(covered_by .variant "1 0" ./program)
 }
 
 test_symcc_solves_a_label() {

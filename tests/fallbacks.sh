@@ -22,6 +22,42 @@ test_a_function_that_libclang_cannot_read() {
     same '[3,["unparsed-function"]]' "$(logged '[.labels, (.skipped | keys)]')"
 }
 
+# libclang sees no part of the first function, and no comparison in the second.
+test_what_libclang_drops_is_counted() {
+    echo 'int f(n) _Decimal32 n; { return n < 1; } _Decimal32 d; int g(int a) { return a + (d < 1); } int h(int a) { return a < 1; }' >a.c
+    FINECOV_STRICT=1 finecov-cc -c a.c
+    same '[3,3,1,{"unparsed-function":2}]' "$(logged '[.labels, .criteria.ror.candidates, .criteria.ror.labelled, .skipped]')"
+}
+
+test_types_that_gcc_may_tell_apart_are_a_counted_skip() {
+    cat >a.c <<'END'
+#define _GNU_SOURCE
+#include <stdlib.h>
+struct { unsigned long narrow : 3; } s;
+int f(int a) { return _Generic(strtof32("1", 0), float: a, default: 0.5) < 1; }
+int g(int a) { return __builtin_choose_expr(__builtin_types_compatible_p(_Float64, double), a, 0.5) < 1; }
+int h(int a) { return _Generic(0ul, __typeof__(+s.narrow): a, default: 0.5) < 1; }
+int plain(int a) { return _Generic(strtof("1", 0), float: a, default: 0.5) < 1; }
+END
+    FINECOV_STRICT=1 finecov-cc -c a.c
+    same '[3,{"operand-type":3}]' "$(logged '[.labels, .skipped]')"
+}
+
+# gcc itself takes exponential time on these, which labels would multiply.
+test_deep_short_choices_are_skipped_under_gcc() {
+    echo "int f(int x) { return $(repeat '(' 12) x $(repeat '?: x)' 12); } int g(int x) { return $(repeat '(' 8) x $(repeat '?: x)' 8); }" >a.c
+    FINECOV_CRITERIA=dc finecov-cc -c a.c
+    same '[8,{"nesting":12}]' "$(logged '[.criteria.dc.labelled, .skipped]')"
+}
+
+test_nesting_past_any_stack_gets_a_message() {
+    echo "int f(int x) { return $(repeat '(' 800) x $(repeat '+ 1)' 800); }" >brackets.c
+    echo "int f(int x) { $(repeat 'if (x == 1) return 2; else ' 7000) return 1; }" >chain.c
+    same '["nesting"]' "$(FINECOV_CRITERIA=aor,dc finecov labels --json brackets.c chain.c | jq -c '.skipped | keys')"
+    { echo '# 1 "casts.c"' && gcc -dM -E - </dev/null && echo 'int f(int x) { return' && seq -f '(int) /* %.0f */' 1000000 && echo 'x; }'; } >casts.i
+    refuses 1 "most likely because it nests too deeply" finecov rewrite --name casts.c --rejections /dev/null --compiler gcc -o out.i casts.i
+}
+
 test_a_function_that_the_compiler_rejects() {
     cat >a.c <<'END'
 int f(int a) {

@@ -65,29 +65,38 @@ END
     same "0 true" "$(summary '.crashes, .executions > 0')"
 }
 
-# The command is that of docs/guides.md.
-oss_fuzz_script() {
-    make_project
+test_a_build_that_fails_and_links_an_old_library_shows_the_error() {
+    mkdir project
+    echo 'int parse(int first) { return first > 100; }' >project/lib.c
+    echo 'extern "C" int parse(int); extern "C" int LLVMFuzzerTestOneInput(const char *, long n) { return parse(n); }' >project/harness.cc
+    (cd project && clang -c lib.c && ar rc libparse.a lib.o)
+    echo '#include "forgotten.h"' >>project/lib.c
+    for strategy in search all; do
+        # shellcheck disable=SC2016 # for the build's shell
+        refuses 1 "'forgotten.h' file not found" finecov fuzz -o out "${QUICK[@]}" --strategy $strategy --run ./fuzzer \
+            --build '$CC -c lib.c && ar rc libparse.a lib.o; $CXX harness.cc libparse.a $LIB_FUZZING_ENGINE -o fuzzer'
+    done
+}
+
+# Each library has a spelling of its own, and the sanitized build leaves symbols undefined in all of them.
+test_each_spelling_of_no_undefined_symbols_is_dropped() {
+    mkdir project
+    echo 'int *volatile nowhere; int parse(int first) { return first == 88 ? *nowhere : 0; }' >project/lib.c
+    echo 'int parse(int); int LLVMFuzzerTestOneInput(const char *data, long size) { return size ? parse(*data) : 0; }' >project/harness.c
+    echo -Wl,--no-undefined >project/compiler.rsp
+    echo '-z defs' >project/linker.rsp
     cat >project/build.sh <<'END'
-$CC -v
-$CC $CFLAGS -Werror -fPIC -c $SRC/lib/door.c -o door.o
-$CC -shared -Wl,--no-undefined door.o -o libdoor.so
-$CXX $CXXFLAGS door.o $LIB_FUZZING_ENGINE -o $OUT/door_fuzzer
+$CC -fPIC -c lib.c
+for spelling in -Wl,--no-undefined -Wl,-z,defs -Wl,-no-undefined -Wl,-zdefs -Wl,-z,relro,-z,defs -Wl,--as-needed,--no-undefined \
+    '-Xlinker --no-undefined' @compiler.rsp -Wl,@linker.rsp '-z defs' '-Wl,-z -Wl,defs' '-Xlinker -z -Xlinker defs' \
+    --for-linker=--no-undefined -Wl,--unresolved-symbols=report-all '-fuse-ld=gold -z defs' '-fuse-ld=lld-14 -z defs'; do
+    $CC --shared $spelling lib.o -o libparse.so
+done
+$CC harness.c -L. -lparse -Wl,-rpath,$PWD -lFuzzingEngine -o fuzzer
 END
-    seeds open0
-    # shellcheck disable=SC2016 # for the build's shell
-    start_campaign -i seeds --source project --strategy all --criteria mcc --fuzzer "$1" \
-        --build 'SRC=$PWD OUT=$PWD WORK=$PWD CFLAGS= CXXFLAGS= bash -eu build.sh' --run ./door_fuzzer
-    await has_hidden_label
-    press_ctrl_c
-}
-
-test_an_oss_fuzz_script_under_libfuzzer() {
-    oss_fuzz_script libfuzzer
-}
-
-test_an_oss_fuzz_script_under_afl() {
-    oss_fuzz_script afl
+    seeds a X
+    fuzz -i seeds --time 1s --fuzzer libfuzzer --sanitize address --source project --build 'sh -e build.sh' --run ./fuzzer
+    contains AddressSanitizer out/bugs/*/report.txt
 }
 
 test_a_failed_rebuild_leaves_the_last_good_build() {

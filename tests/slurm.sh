@@ -21,11 +21,11 @@ SlurmctldPidFile=$state/slurmctld.pid
 SlurmdPidFile=$state/slurmd.pid
 ProctrackType=proctrack/linuxproc
 SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU
+SelectTypeParameters=CR_CPU_Memory
 SlurmdParameters=config_overrides
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 MailProg=/bin/true
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=2
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=2 RealMemory=16000
 PartitionName=all Nodes=localhost Default=YES State=UP
 END
 }
@@ -71,6 +71,7 @@ END
     experiment run --slurm -j 2
     contains "submitted Slurm jobs" told
     same "0-2%2 0-2%2" "$(squeue -h -o %K | xargs)" "an array of builds, and one of trials"
+    same "10:00 4G 1,30:00 4G 1" "$(squeue -h -o '%l %m %J' | sort | paste -sd,)" "time, memory and threads for each core"
     experiment status
     contains "Slurm still has jobs" said
     refuses 1 "Slurm still has jobs" finecov experiment run my.plan -o out

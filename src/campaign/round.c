@@ -20,7 +20,7 @@ static struct process process_of(struct arena *arena, const struct program *prog
 {
     struct process process = {
         .folder = program->setting.folder, .input = "/dev/null", .output = log, .errors = log};
-    strings_add_all(arena, &process.environment, program->setting.environment);
+    strings_add_all(arena, &process.environment, program_environment(arena, program));
     return process;
 }
 

@@ -56,6 +56,7 @@ static bool inspect_file(struct arena *arena, const char *name, const char *path
     bool is_libtool = string_starts_with(text_string(&file), "#!") &&
                       has(&file, "temporary wrapper script for") && has(&file, "libtool");
     complete_harness(arena, &file, path, program);
+    program->has_afl_runtime |= has(&file, "AFL_IGNORE_PROBLEMS");
     program->build = hash_pair(program->build, hash_bytes(text_string(&file), file.length));
     arena_free(file.arena);
     return is_read &&
@@ -102,7 +103,7 @@ bool program_time_startup(struct program *program, struct error *error)
     const char *folder = folder_temporary(arena, error),
                *empty = folder ? path_join(arena, folder, "input") : "";
     struct process process = {.arguments = program_with_input(arena, program->command, empty),
-                              .environment = program->setting.environment,
+                              .environment = program_environment(arena, program),
                               .folder = program->setting.folder,
                               .input = "/dev/null",
                               .output = "/dev/null",
@@ -121,6 +122,16 @@ bool program_time_startup(struct program *program, struct error *error)
                             "%s takes more than a minute to start and to run an empty input\n"
                             "make LLVMFuzzerInitialize quicker, and the harness return when the size is 0",
                             program->command.items[0]));
+}
+
+/* AFL++'s runtime would abort as the program opens a library that has its counters. */
+string_list program_environment(struct arena *arena, const struct program *program)
+{
+    string_list environment = {0};
+    strings_add_all(arena, &environment, program->setting.environment);
+    if (program->has_afl_runtime)
+        strings_add(arena, &environment, "AFL_IGNORE_PROBLEMS=1");
+    return environment;
 }
 
 const char *program_input_name(struct arena *arena, const struct program *program)

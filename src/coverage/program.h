@@ -25,6 +25,7 @@ struct program {
     bool takes_file;
     bool is_harness;     /* its main is a driver for LLVMFuzzerTestOneInput */
     bool says_when_done; /* that driver tells whether it has run all its files */
+    bool has_afl_runtime;
     uint64_t build;      /* a hash of its file and its arguments */
 };
 
@@ -36,6 +37,9 @@ bool program_inspect(struct arena *arena, string_list command, bool is_suite, st
 /* Sets `startup_ms`, unless it is known. A harness sets itself up once for all inputs, so it is run on an
  * empty one to see how long that takes. For a program with main, nothing tells its start from its work. */
 bool program_time_startup(struct program *program, struct error *error);
+
+/* The changes to our environment that it runs with. */
+string_list program_environment(struct arena *arena, const struct program *program);
 
 /* The name for the copy of an input that the program gets. */
 const char *program_input_name(struct arena *arena, const struct program *program);

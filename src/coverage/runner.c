@@ -86,7 +86,7 @@ static struct process describe(struct arena *arena, const struct runner *runner)
                               .output = "/dev/null",
                               .errors = runner->errors,
                               .has_own_group = true};
-    strings_add_all(arena, &process.environment, runner->program->setting.environment);
+    strings_add_all(arena, &process.environment, program_environment(arena, runner->program));
     strings_add(arena, &process.environment,
                 string_format(arena, "FINECOV_RECORD=%s/record", runner->folder));
     for (size_t i = 0; i < COUNT_OF(sanitizer_variables); i++)

@@ -37,7 +37,7 @@ static string_list environment_of(struct arena *arena, const struct attempt *att
                                   const char *last)
 {
     string_list environment = {0};
-    strings_add_all(arena, &environment, attempt->subject->program.setting.environment);
+    strings_add_all(arena, &environment, program_environment(arena, &attempt->subject->program));
     for (size_t i = 0; i < COUNT_OF(sanitizer_options); i++) {
         const char *name = sanitizer_options[i][0], *ours = sanitizer_options[i][1], *theirs = getenv(name);
         if (!ours)

@@ -199,14 +199,14 @@ static uint32_t deepest_brackets(const struct source *source, struct span span)
     return deepest;
 }
 
-/* What libclang has dropped may have had candidates of any criterion, so none may seem to be labelled whole.
+/* What the tree lacks or has wrong may have had candidates of any criterion, so none may seem to be labelled whole.
  */
 static void count_unseen(struct finder *finder)
 {
     for (finder->criterion = 0; finder->criterion < CRITERION_COUNT; finder->criterion++)
         if (criteria_has(finder->options->criteria, finder->criterion) &&
             finder->criterion != CRITERION_user && finder->tally->criteria[finder->criterion].candidates == 0)
-            finder_refuse(finder, finder->function->body, SKIP_UNPARSED);
+            finder_refuse(finder, finder->function->body, finder->function->body->obstacle);
 }
 
 const struct criterion_tally *finder_run(struct arena *arena, const struct finder_options *options,
@@ -223,7 +223,7 @@ const struct criterion_tally *finder_run(struct arena *arena, const struct finde
                                 .uses = {.arena = arena, .source = options->source, .function = function}};
         identity_enter(options->identity, function);
         visit(&finder, function->body, SKIP_NONE, deepest_brackets(options->source, function->body->span));
-        if (function->body->obstacle == SKIP_UNPARSED)
+        if (function->body->obstacle != SKIP_NONE && function->body->obstacle != SKIP_NAKED)
             count_unseen(&finder);
         totals[function - functions.items] = tally_total(&own);
         tally_add(tally, &own);

@@ -90,7 +90,7 @@ static bool count_edges(struct judge *judge)
     const struct variant *plain = &judge->builds.plain.fuzzed;
     struct process process = {
         .folder = plain->program.setting.folder, .input = "/dev/null", .output = log, .errors = log};
-    strings_add_all(arena, &process.environment, plain->program.setting.environment);
+    strings_add_all(arena, &process.environment, program_environment(arena, &plain->program));
     /* Unlike afl-fuzz, it otherwise refuses a program of more than 65,536 edges. */
     strings_add(arena, &process.environment, "AFL_MAP_SIZE=8388608");
     STRINGS_ADD(arena, &process.arguments, "afl-showmap", "-C", "-e", "-i", folder, "-o", map, "-t",

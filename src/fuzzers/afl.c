@@ -50,8 +50,6 @@ static void describe_environment(struct arena *arena, const char *timeout_ms, st
                 "AFL_FORCE_UI=1", "AFL_NO_UI", "AFL_PIZZA_MODE");
     /* We tell its finds from its copies by their names. */
     strings_add(arena, environment, "AFL_SHA1_FILENAMES");
-    /* Else the program aborts as it opens a library that runtime/afl_glue.c has not loaded. */
-    add_unless_set(arena, environment, "AFL_IGNORE_PROBLEMS", "1");
     /* Each round calibrates the whole corpus anew, and may be over before the usual half hour of syncing. */
     add_unless_set(arena, environment, "AFL_FAST_CAL", "1");
     add_unless_set(arena, environment, "AFL_SYNC_TIME", "1");

@@ -83,7 +83,7 @@ static struct process describe(struct arena *arena, const struct job *job)
                               .errors = "/dev/null",
                               .passed = job->state,
                               .passed_as = SEARCH_DESCRIPTOR};
-    strings_add_all(arena, &process.environment, job->program->setting.environment);
+    strings_add_all(arena, &process.environment, program_environment(arena, job->program));
     STRINGS_ADD(arena, &process.environment, SEARCH_VARIABLE "=1", "FINECOV_RECORD");
     /* So that a sanitizer's report counts as a crash. */
     static const char *const names[] = {"ASAN_OPTIONS", "UBSAN_OPTIONS", "MSAN_OPTIONS"};
