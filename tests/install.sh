@@ -21,7 +21,7 @@ test_from_a_copy_of_the_sources_into_any_prefix() {
 }
 
 test_from_the_debian_package() {
-    cpack --config "$BUILD/CPackConfig.cmake" -B package >log 2>&1 || fail "$(<log)"
+    cpack --config "$BUILD/CPackConfig.cmake" -B "$PWD/package" >log 2>&1 || fail "$(<log)"
     same "afl++ libarchive13 libc6 libc6-dev libclang1-19 libinih1 libjansson4 libsqlite3-0 libz3-4" \
         "$(dpkg-deb -f package/finecov_*.deb Depends | tr , '\n' | awk '{print $1}' | sort | xargs)"
     dpkg-deb -x package/finecov_*.deb root

@@ -1,5 +1,5 @@
-/* A small format for the manual's examples. A file starts with "REC1", and each record is a kind, a length and that
- * many bytes. The reader has one bug, on purpose. */
+/* A small format for the manual's examples. A file starts with "REC1", and each record is a kind, a length
+ * and that many bytes. The reader has one bug, on purpose. */
 #ifndef RECORDS_H
 #define RECORDS_H
 

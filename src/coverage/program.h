@@ -26,7 +26,7 @@ struct program {
     bool is_harness;     /* its main is a driver for LLVMFuzzerTestOneInput */
     bool says_when_done; /* that driver tells whether it has run all its files */
     bool has_afl_runtime;
-    uint64_t build;      /* a hash of its file and its arguments */
+    uint64_t build; /* a hash of its file and its arguments */
 };
 
 /* Refuses a program that is missing, and, unless it is a test suite, a script that libtool left in its place.

@@ -199,7 +199,8 @@ static uint32_t deepest_brackets(const struct source *source, struct span span)
     return deepest;
 }
 
-/* What the tree lacks or has wrong may have had candidates of any criterion, so none may seem to be labelled whole.
+/* What the tree lacks or has wrong may have had candidates of any criterion, so none may seem to be labelled
+ * whole.
  */
 static void count_unseen(struct finder *finder)
 {

@@ -43,12 +43,15 @@ static bool describe(struct arena *arena, const struct fuzzing *fuzzing, const s
     }
     if (fuzzing->dictionary)
         STRINGS_ADD(arena, words, "--dict", fuzzing->dictionary);
-    if (!fuzzing->is_harness && !program_takes_file((string_list){instance->command.items + 1, instance->command.count - 1, 0}))
+    if (!fuzzing->is_harness &&
+        !program_takes_file((string_list){instance->command.items + 1, instance->command.count - 1, 0}))
         strings_add(arena, words, "--stdin_input");
     strings_add_all(arena, words, fuzzing->options);
     strings_add(arena, words, "--");
-    /* After 2.6, its compiler puts these words into every program, and honggfuzz then runs that as a harness. */
-    if (!fuzzing->is_harness && file_has(instance->command.items[0], "_LIBHFUZZ_PERSISTENT_BINARY_SIGNATURE_"))
+    /* After 2.6, its compiler puts these words into every program, and honggfuzz then runs that as a harness.
+     */
+    if (!fuzzing->is_harness &&
+        file_has(instance->command.items[0], "_LIBHFUZZ_PERSISTENT_BINARY_SIGNATURE_"))
         strings_add(arena, words, "/usr/bin/env");
     strings_add_all(arena, words, program_with_input(arena, instance->command, "___FILE___"));
     return true;
