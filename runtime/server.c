@@ -68,7 +68,7 @@ static void __finecov_serve(void)
 
 /* Our own mains for a harness define this, and call it once the harness has initialised itself. */
 extern void (*__finecov_late_server)(void) __asm__("__finecov_late_server")
-    __attribute__((weak, visibility("hidden")));
+    __attribute__((weak));
 
 __attribute__((constructor(91))) static void __finecov_serve_soon(void)
 {

@@ -34,8 +34,10 @@ static void *work_in_thread(void *argument)
 {
     static char signal_stack[SIGNAL_STACK_BYTES];
     const struct guarded *guarded = argument;
-    sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
+    stack_t before;
+    sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, &before);
     guarded->work(guarded->context);
+    sigaltstack(&before, NULL);
     sem_post(&ended);
     return NULL;
 }

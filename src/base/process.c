@@ -12,7 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <sys/times.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -138,11 +137,18 @@ bool process_has_ended(pid_t child)
     return waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
+/* Old headers lack the number, which is the same on every processor. */
+int process_descriptor(pid_t child)
+{
+    enum { PIDFD_OPEN = 434 };
+    return (int)syscall(PIDFD_OPEN, child, 0);
+}
+
 bool process_ends_within(pid_t child, int64_t timeout_ms)
 {
     int64_t deadline_ms = clock_ms() + timeout_ms;
     /* Where pidfd_open is missing or forbidden, poll ignores the descriptor and serves as a short sleep. */
-    struct pollfd end = {.fd = (int)syscall(SYS_pidfd_open, child, 0), .events = POLLIN};
+    struct pollfd end = {.fd = process_descriptor(child), .events = POLLIN};
     int64_t step_ms = end.fd < 0 ? 1 : 1000;
     for (int64_t left_ms = timeout_ms; left_ms > 0 && !pending_signal && !process_has_ended(child);
          left_ms = deadline_ms - clock_ms())

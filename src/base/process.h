@@ -34,6 +34,9 @@ int process_wait(pid_t child);
 /* It still has to be waited for. */
 bool process_has_ended(pid_t child);
 
+/* One that poll reports once the child has ended, or -1 where the kernel has none to give. */
+int process_descriptor(pid_t child);
+
 /* Whether the child ends within the time. It still has to be waited for. An interrupt cuts the time short. */
 bool process_ends_within(pid_t child, int64_t timeout_ms);
 

@@ -13,7 +13,6 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -112,7 +111,7 @@ static bool spawn(struct runner *runner, struct error *error)
     close_descriptor(&pair[1]);
     runner->socket = pair[0];
     runner->group = runner->started = has_started ? runner->started : 0;
-    runner->end = has_started ? (int)syscall(SYS_pidfd_open, runner->started, 0) : -1;
+    runner->end = has_started ? process_descriptor(runner->started) : -1;
     runner->before_fork.sites.count = runner->before_fork.labels.count = 0;
     if (has_started)
         limit_processor_time(runner, true);
