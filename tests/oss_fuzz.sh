@@ -44,7 +44,7 @@ PROJECT=(--source checkout --oss-fuzz projects/door/build.sh --no-cmplog)
 
 test_each_harness_gets_its_files_and_shares_the_builds() {
     make_project
-    refuses 3 "1 bug" finecov fuzz -o out --time 2s --fail-on-crash "${PROJECT[@]}"
+    refuses 3 "1 distinct bug" finecov fuzz -o out --time 2s --fail-on-crash "${PROJECT[@]}"
     same "first_fuzzer second_fuzzer work" "$(cd out && echo *)"
     same 3 "$(wc -l <builds)" "builds: plain, search and sanitized"
     contains "door/records.c" <(jq -r '.bugs[0].stack[]' out/first_fuzzer/summary.json)

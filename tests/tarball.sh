@@ -17,7 +17,7 @@ works() {
     FINECOV_MODE=search FINECOV_CC=$2/bin/x86_64-conda-linux-gnu-gcc finecov-cc -fsanitize=fuzzer records.c harness.c -o for-old-glibc
     finecov search -i seeds -o searched --time 3s -- ./for-old-glibc >said 2>&1 || fail "$(<said)"
     contains "past the end in is_good_name" said
-    refuses 3 "1 bug" finecov fuzz -i seeds -o out --time 10s --fail-on-crash records.c harness.c
+    refuses 3 "1 distinct bug" finecov fuzz -i seeds -o out --time 10s --fail-on-crash records.c harness.c
     contains "heap-buffer-overflow in is_good_name" refused.out
 }
 
