@@ -16,7 +16,7 @@ include_directories(src runtime)
 
 include(cmake/libraries.cmake)
 include(cmake/search_runtime.cmake)
-file(GLOB embedded CONFIGURE_DEPENDS runtime/*.c runtime/search/unit.h runtime/search/prelude.c web/*)
+file(GLOB embedded CONFIGURE_DEPENDS runtime/measure/*.c runtime/fuzz/*.c runtime/search/unit.h runtime/search/prelude.c web/*)
 list(APPEND embedded ${search_objects})
 add_custom_command(
     OUTPUT embedded.c
@@ -25,16 +25,16 @@ add_custom_command(
     DEPENDS ${embedded} cmake/embed.cmake
     VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS src/*/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(core STATIC ${sources} embedded.c)
 
 add_executable(finecov src/cli/main.c)
 target_link_libraries(finecov core ${libraries})
 
-# No libraries here, so the link fails if the wrapper ever comes to need one.
-add_executable(finecov-cc src/cc/main.c)
-target_link_libraries(finecov-cc core)
+# It starts for each call of the compiler, so the link fails if it ever comes to need a large library.
+add_executable(finecov-cc src/compile/wrapper/main.c)
+target_link_libraries(finecov-cc core "${JANSSON_LIBRARY}")
 add_dependencies(finecov-cc finecov)
 
 set_target_properties(finecov finecov-cc PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin)

@@ -319,7 +319,7 @@ test_finds_real_bugs() {
     start_search -i "$example/seeds" -- "$PWD/out.program"
     await has_found ttUSHORT ttULONG
     press_ctrl_c
-    clang -fsanitize=address "$example/harness.c" "$TESTS/../runtime/driver.c" -lm -o sanitized
+    clang -fsanitize=address "$example/harness.c" "$TESTS/../runtime/fuzz/driver.c" -lm -o sanitized
     for input in out/crashes/*; do ASAN_OPTIONS=symbolize=0 ./sanitized "$input" 2>>reports || continue; done
     contains heap-buffer-overflow reports
 }

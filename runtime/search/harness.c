@@ -97,7 +97,7 @@ int main(int given_count, char **given_values)
     int path_count = 0;
     for (int i = 1; i < count; i++)
         path_count += values[i][0] != '-';
-    /* coverage/program.c knows a harness by these words. */
+    /* coverage/replay/program.c knows a harness by these words. */
     if (path_count == 0)
         fprintf(stderr,
                 "finecov's driver runs the harness on each file that it is given\n"

@@ -39,7 +39,7 @@ enum use units_use(void)
     return use;
 }
 
-/* runtime/measure.c has a count for each site, and then a byte for each label. */
+/* runtime/measure/measure.c has a count for each site, and then a byte for each label. */
 static uint64_t *record_of(const struct __finecov_unit *unit)
 {
     return *(uint64_t *const *)unit->record;

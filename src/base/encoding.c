@@ -1,5 +1,8 @@
 #include "base/encoding.h"
 
+#include "base/file.h"
+
+#include <errno.h>
 #include <iconv.h>
 #include <stdint.h>
 #include <string.h>
@@ -23,6 +26,27 @@ const char *encoding_decode(struct arena *arena, const char *bytes, size_t lengt
         return from_utf16(arena, bytes, length);
     size_t mark = length >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     return length > 0 && memchr(bytes, '\0', length) ? NULL : arena_copy(arena, bytes + mark, length - mark);
+}
+
+bool encoding_read_file(struct arena *arena, const char *path, const char **text, struct error *error)
+{
+    struct text contents = {.arena = arena};
+    bool is_read = file_read(path, &contents, error);
+    *text = is_read ? encoding_decode(arena, text_string(&contents), contents.length) : NULL;
+    return is_read;
+}
+
+/* UTF-16 has no room for what RFC 3629 forbids. */
+size_t encoding_utf8_length(const char *bytes, size_t length)
+{
+    static iconv_t converter;
+    converter = converter ? converter : iconv_open("UTF-16LE", "UTF-8");
+    char *input = (char *)bytes, unused[1024];
+    for (bool has_more = (intptr_t)converter != -1; has_more;)
+        has_more =
+            iconv(converter, &input, &length, &(char *){unused}, &(size_t){sizeof unused}) == (size_t)-1 &&
+            errno == E2BIG;
+    return (size_t)(input - bytes);
 }
 
 const char *encoding_take_line(struct arena *arena, const char **at)

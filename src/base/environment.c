@@ -37,3 +37,9 @@ bool environment_is_assignment(const char *word)
         length++;
     return length > 0 && word[length] == '=';
 }
+
+const char *environment_value(const char *name)
+{
+    const char *value = getenv(name);
+    return value && value[0] ? value : NULL;
+}

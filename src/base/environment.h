@@ -1,8 +1,11 @@
-/* Changing our own environment for a while. */
+/* Reading our own environment, and changing it for a while. */
 #ifndef FINECOV_BASE_ENVIRONMENT_H
 #define FINECOV_BASE_ENVIRONMENT_H
 
 #include "base/list.h"
+
+/* NULL for one that is not set, or is empty. */
+const char *environment_value(const char *name);
 
 /* Each variable as NAME=VALUE. */
 string_list environment_save(struct arena *arena);

@@ -1,6 +1,9 @@
 #include "base/json.h"
 
+#include "base/encoding.h"
 #include "base/file.h"
+
+#include <string.h>
 
 json_t *json_of_text(const char *string)
 {
@@ -9,10 +12,18 @@ json_t *json_of_text(const char *string)
     json_t *value = json_string(string);
     if (value)
         return value;
-    struct text quoted = {.arena = arena_new()};
-    text_add_json(&quoted, string);
-    value = json_loads(text_string(&quoted), JSON_DECODE_ANY, NULL);
-    arena_free(quoted.arena);
+    struct text text = {.arena = arena_new()};
+    for (const char *at = string, *end = at + strlen(at); at < end;) {
+        size_t valid = encoding_utf8_length(at, (size_t)(end - at));
+        text_add_bytes(&text, at, valid);
+        at += valid;
+        if (at < end) {
+            unsigned char byte = (unsigned char)*at++;
+            text_add_format(&text, "%c%c", 0xc0 | byte >> 6, 0x80 | (byte & 0x3f));
+        }
+    }
+    value = json_string(text_string(&text));
+    arena_free(text.arena);
     return value;
 }
 
@@ -51,10 +62,11 @@ static int add_piece(const char *bytes, size_t length, void *text)
     return 0;
 }
 
-const char *json_as_text(struct arena *arena, const json_t *value)
+const char *json_as_text(struct arena *arena, json_t *value, size_t flags)
 {
     struct text text = {.arena = arena};
-    json_dump_callback(value, add_piece, &text, JSON_COMPACT);
+    json_dump_callback(value, add_piece, &text, flags);
+    json_decref(value);
     return text_string(&text);
 }
 
@@ -66,4 +78,23 @@ bool json_save(const char *path, const json_t *value, struct error *error)
     bool is_saved = file_write(path, text.bytes, text.length, error);
     arena_free(text.arena);
     return is_saved;
+}
+
+/* Jansson writes only whole values, so the brackets and the commas between them are ours. */
+void json_print_long(json_t *object, const struct json_long_array *arrays, size_t count, FILE *stream)
+{
+    fputc('{', stream);
+    json_dumpf(object, stream, JSON_EMBED);
+    json_decref(object);
+    for (const struct json_long_array *array = arrays; array < arrays + count; array++) {
+        fprintf(stream, ", \"%s\": [", array->key);
+        for (size_t i = 0; i < array->count; i++) {
+            json_t *element = array->make(array->context, i);
+            fputs(i == 0 ? "\n" : ",\n", stream);
+            json_dumpf(element, stream, 0);
+            json_decref(element);
+        }
+        fputs("\n]", stream);
+    }
+    fputs("}\n", stream);
 }

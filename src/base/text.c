@@ -60,60 +60,6 @@ void text_add_format(struct text *text, const char *format, ...)
     va_end(arguments);
 }
 
-/* The length of the multibyte character at `at`, or 0 if it is not valid (RFC 3629, section 4). */
-static size_t utf8_length(const unsigned char *at)
-{
-    if (at[0] < 0xc2 || at[0] > 0xf4)
-        return 0;
-    size_t length = at[0] < 0xe0 ? 2 : at[0] < 0xf0 ? 3 : 4;
-    unsigned low = at[0] == 0xe0 ? 0xa0 : at[0] == 0xf0 ? 0x90 : 0x80;
-    unsigned high = at[0] == 0xed ? 0x9f : at[0] == 0xf4 ? 0x8f : 0xbf;
-    if (at[1] < low || at[1] > high)
-        return 0;
-    for (size_t i = 2; i < length; i++)
-        if ((at[i] & 0xc0) != 0x80)
-            return 0;
-    return length;
-}
-
-void text_add_json(struct text *text, const char *string)
-{
-    text_add_char(text, '"');
-    for (const unsigned char *at = (const unsigned char *)string; *at; at++) {
-        size_t multibyte = utf8_length(at);
-        if (multibyte > 0) {
-            text_add_bytes(text, (const char *)at, multibyte);
-            at += multibyte - 1;
-        } else if (*at < ' ' || *at > '~') {
-            text_add_format(text, "\\u%04x", *at);
-        } else {
-            if (*at == '"' || *at == '\\')
-                text_add_char(text, '\\');
-            text_add_char(text, (char)*at);
-        }
-    }
-    text_add_char(text, '"');
-}
-
-void text_add_html(struct text *text, const char *bytes, size_t length)
-{
-    enum { CONTROL_PICTURES = 0x2400 };
-    const unsigned char *at = (const unsigned char *)bytes;
-    for (const unsigned char *end = at + length; at < end; at++) {
-        size_t multibyte = utf8_length(at);
-        if (multibyte > 0) {
-            text_add_bytes(text, (const char *)at, multibyte);
-            at += multibyte - 1;
-        } else if (*at < ' ' && *at != '\t') {
-            text_add_format(text, "&#%d;", CONTROL_PICTURES + *at);
-        } else if (*at > '~' || *at == '&' || *at == '<' || *at == '>' || *at == '"' || *at == '\'') {
-            text_add_format(text, "&#%d;", *at);
-        } else {
-            text_add_char(text, (char)*at);
-        }
-    }
-}
-
 void text_add_c_literal(struct text *text, const char *bytes, size_t length)
 {
     text_add_char(text, '"');

@@ -27,13 +27,6 @@ void text_add_format(struct text *text, const char *format, ...) PRINTF_LIKE(2);
 void text_add_format_list(struct text *text, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));
 
-/* A JSON string with its quotes. Bytes that are not UTF-8 are read as Latin-1. */
-void text_add_json(struct text *text, const char *string);
-
-/* Text for an element or a quoted attribute, with the same reading of bytes. They must not end inside a
- * character. */
-void text_add_html(struct text *text, const char *bytes, size_t length);
-
 /* A C string literal with its quotes, in ASCII and free of trigraphs. */
 void text_add_c_literal(struct text *text, const char *bytes, size_t length);
 

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
-#include "cc/stages.h"
+#include "compile/wrapper/stages.h"
 
 bool analysis_compiler(struct arena *arena, const char *path, string_list flags, struct compiler *compiler,
                        struct error *error)

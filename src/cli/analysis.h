@@ -2,8 +2,8 @@
 #ifndef FINECOV_CLI_ANALYSIS_H
 #define FINECOV_CLI_ANALYSIS_H
 
-#include "cc/compiler.h"
-#include "unit/unit.h"
+#include "compile/compiler/compiler.h"
+#include "compile/unit/unit.h"
 
 /* The compiler's arguments name the file. If the compiler rejects it, its messages go to standard error. For
  * a fallback, the error has the reason. */

@@ -10,11 +10,8 @@
 
 static const char *read_text(struct arena *arena, const char *path)
 {
-    struct text contents = {.arena = arena};
-    struct error ignored;
-    const char *text = file_read(path, &contents, &ignored)
-                           ? encoding_decode(arena, text_string(&contents), contents.length)
-                           : NULL;
+    const char *text = NULL;
+    encoding_read_file(arena, path, &text, &(struct error){0});
     return text ? text : "";
 }
 

@@ -2,9 +2,9 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "cli/measuring.h"
-#include "coverage/store.h"
-#include "report/advice_text.h"
-#include "report/summary.h"
+#include "coverage/report/advice_text.h"
+#include "coverage/report/summary.h"
+#include "coverage/store/store.h"
 
 enum { SHOWN_GAPS = 5 };
 

@@ -1,9 +1,9 @@
 /* finecov diff. */
 #include "base/map.h"
+#include "base/table.h"
 #include "cli/command.h"
-#include "coverage/store.h"
-#include "report/listing.h"
-#include "report/table.h"
+#include "coverage/report/listing.h"
+#include "coverage/store/store.h"
 
 #include <string.h>
 
@@ -47,11 +47,10 @@ static void print_side(const struct side *side, const struct side *other)
 
 static void print_json(const struct side *sides)
 {
-    printf("{\"format\": %d, \"both\": %zu, \"only_a\": ", LISTING_FORMAT, sides[0].shared);
-    listing_print_json_array(&sides[0].only, stdout);
-    fputs(", \"only_b\": ", stdout);
-    listing_print_json_array(&sides[1].only, stdout);
-    puts("}");
+    struct json_long_array arrays[] = {listing_array("only_a", &sides[0].only),
+                                       listing_array("only_b", &sides[1].only)};
+    json_print_long(json_pack("{si sI}", "format", LISTING_FORMAT, "both", (json_int_t)sides[0].shared),
+                    arrays, COUNT_OF(arrays), stdout);
 }
 
 static bool run(struct arena *arena, const struct invocation *invocation, struct error *error)

@@ -1,10 +1,10 @@
 /* finecov doctor. */
 #include "base/file.h"
 #include "base/process.h"
+#include "base/table.h"
 #include "cli/command.h"
-#include "doctor/trial.h"
-#include "report/table.h"
-#include "unit/settings.h"
+#include "cli/doctor_trial.h"
+#include "compile/unit/settings.h"
 
 static const char *const programs[][2] = {
     {"gcc", "apt install gcc"},

@@ -2,10 +2,11 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "cli/command.h"
-#include "experiment/launch.h"
-#include "experiment/perform.h"
-#include "experiment/slurm.h"
-#include "study/writeup.h"
+#include "cli/plan_options.h"
+#include "experiment/launch/launch.h"
+#include "experiment/launch/slurm.h"
+#include "experiment/study/writeup.h"
+#include "experiment/trials/perform.h"
 
 #include <stdio.h>
 
@@ -48,7 +49,8 @@ static bool run(struct arena *arena, const struct invocation *invocation, struct
             command_experiment.synopsis);
     struct plan plan;
     struct launch launch = {.folder = path_without_last_slashes(arena, values[OPTION_OUTPUT]),
-                            .uses_slurm = values[OPTION_SLURM] != NULL};
+                            .uses_slurm = values[OPTION_SLURM] != NULL,
+                            .read_campaign = plan_options_read};
     if (!command_jobs(values[OPTION_JOBS], 0, &launch.jobs, error) ||
         !plan_read(arena, invocation->operands.items[1], &plan, error))
         return false;
@@ -93,9 +95,11 @@ static bool run_task(struct arena *arena, const struct invocation *invocation, s
     struct experiment experiment;
     struct task task;
     interrupt_catch();
-    return plan_read(arena, path_join(arena, folder, "plan"), &plan, error) &&
-           experiment_open(arena, &plan, folder, &experiment, error) &&
-           task_find(&plan, invocation->operands, &task, error) && perform_task(&experiment, task, error);
+    if (!plan_read(arena, path_join(arena, folder, "plan"), &plan, error) ||
+        !experiment_open(arena, &plan, folder, &experiment, error))
+        return false;
+    experiment.read_campaign = plan_options_read;
+    return task_find(&plan, invocation->operands, &task, error) && perform_task(&experiment, task, error);
 }
 
 const struct command command_task = {

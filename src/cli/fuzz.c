@@ -1,14 +1,16 @@
 #include "cli/fuzz.h"
 
+#include "base/environment.h"
 #include "base/path.h"
 #include "base/words.h"
-#include "campaign/schedule.h"
-#include "cc/compiler.h"
 #include "cli/given_builds.h"
 #include "cli/target.h"
-#include "fuzzers/dictionary.h"
-#include "ossfuzz/series.h"
-#include "unit/settings.h"
+#include "compile/compiler/compiler.h"
+#include "compile/unit/settings.h"
+#include "coverage/inputs/dictionary.h"
+#include "fuzz/campaign/run.h"
+#include "fuzz/campaign/schedule.h"
+#include "fuzz/ossfuzz/series.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -100,7 +102,7 @@ static bool check_paths(struct arena *arena, const struct campaign *campaign, st
 /* The builds would find these mistakes too, but would report them as a build that fails. */
 static bool check_setup(struct arena *arena, const struct campaign *campaign, struct error *error)
 {
-    const char *command = settings_variable("FINECOV_CC");
+    const char *command = environment_value("FINECOV_CC");
     struct settings settings;
     struct compiler compiler;
     return settings_read(arena, campaign->criteria, &settings, error) &&

@@ -2,8 +2,8 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "campaign/status.h"
 #include "cli/command.h"
+#include "fuzz/output/status.h"
 #include "search/control.h"
 
 static const struct fuzzer *fuzzer_of(const char *path)
@@ -14,38 +14,38 @@ static const struct fuzzer *fuzzer_of(const char *path)
     return NULL;
 }
 
-/* ROLE_COUNT if it has none. */
-static enum role role_of(const char *path)
+/* BUILD_KIND_COUNT if it has none. */
+static enum build_kind kind_of(const char *path)
 {
-    return file_has(path, SEARCH_MARK_START)   ? ROLE_SEARCHED
-           : file_has(path, "FINECOV_RECORD=") ? ROLE_MEASURED
-           : file_has(path, "__asan_init")     ? ROLE_SANITIZED
-           : fuzzer_of(path)                   ? ROLE_FUZZED
-                                               : ROLE_COUNT;
+    return file_has(path, SEARCH_MARK_START)   ? BUILD_SEARCH
+           : file_has(path, "FINECOV_RECORD=") ? BUILD_MEASURING
+           : file_has(path, "__asan_init")     ? BUILD_SANITIZED
+           : fuzzer_of(path)                   ? BUILD_PLAIN
+                                               : BUILD_KIND_COUNT;
 }
 
-static bool assign_roles(struct arena *arena, struct target *target, struct error *error)
+static bool assign_kinds(struct arena *arena, struct target *target, struct error *error)
 {
     LIST_EACH (build, target->builds) {
-        enum role role = role_of(*build);
-        if (role == ROLE_COUNT)
+        enum build_kind kind = kind_of(*build);
+        if (kind == BUILD_KIND_COUNT)
             return FAIL(
                 error,
                 "%s was built without a fuzzer, AddressSanitizer or finecov-cc\nbuild it with afl-clang-fast "
                 "or -fsanitize=fuzzer, or give --build and let finecov do that",
                 *build);
-        if (target->given[role])
+        if (target->given[kind])
             return FAIL_USAGE(
                 error,
                 "%s and %s are builds of the same kind\ngive one of each: the fuzzer's, a search build "
                 "and one with AddressSanitizer",
-                target->given[role], *build);
-        target->given[role] = path_absolute(arena, *build);
+                target->given[kind], *build);
+        target->given[kind] = path_absolute(arena, *build);
     }
-    const char *sanitized = target->given[ROLE_SANITIZED];
-    if (!target->given[ROLE_FUZZED] && sanitized && fuzzer_of(sanitized))
-        target->given[ROLE_FUZZED] = sanitized;
-    return target->given[ROLE_FUZZED] ||
+    const char *sanitized = target->given[BUILD_SANITIZED];
+    if (!target->given[BUILD_PLAIN] && sanitized && fuzzer_of(sanitized))
+        target->given[BUILD_PLAIN] = sanitized;
+    return target->given[BUILD_PLAIN] ||
            FAIL_USAGE(error,
                       "none of the builds is a fuzzer's\nadd one from afl-clang-fast or -fsanitize=fuzzer; "
                       "`finecov search` runs a search build alone");
@@ -61,17 +61,17 @@ bool given_builds_sort(struct arena *arena, const char *const *values, struct ca
                           campaign->sanitizers ? "--sanitize"
                           : campaign->criteria ? "--criteria"
                                                : "that strategy");
-    if (!assign_roles(arena, target, error))
+    if (!assign_kinds(arena, target, error))
         return false;
-    const struct fuzzer *fuzzer = fuzzer_of(target->given[ROLE_FUZZED]);
+    const struct fuzzer *fuzzer = fuzzer_of(target->given[BUILD_PLAIN]);
     if (values[OPTION_FUZZER] && campaign->fuzzer != fuzzer)
-        return FAIL_USAGE(error, "%s is a build for %s\nleave out --fuzzer", target->given[ROLE_FUZZED],
+        return FAIL_USAGE(error, "%s is a build for %s\nleave out --fuzzer", target->given[BUILD_PLAIN],
                           fuzzer->title);
     campaign->fuzzer = fuzzer;
-    if (!target->given[ROLE_SEARCHED])
+    if (!target->given[BUILD_SEARCH])
         status_note("warning: none of the builds is a search build, so the fuzzer works alone\n"
                     "  make one with FINECOV_MODE=search and CC=finecov-cc, and name it too");
-    if (!target->given[ROLE_SANITIZED])
+    if (!target->given[BUILD_SANITIZED])
         status_note(
             "warning: none of the builds has AddressSanitizer, so some bugs go unseen or have no stack\n"
             "  make one with -g -fsanitize=address, and name it too");

@@ -2,9 +2,9 @@
 #ifndef FINECOV_CLI_GIVEN_BUILDS_H
 #define FINECOV_CLI_GIVEN_BUILDS_H
 
-#include "campaign/campaign.h"
+#include "fuzz/campaign/campaign.h"
 
-/* Gives each its role in the campaign's target, and chooses the fuzzer that fits. `values` are the options'.
+/* Gives each its place in the campaign's target, and chooses the fuzzer that fits. `values` are the options'.
  */
 bool given_builds_sort(struct arena *arena, const char *const *values, struct campaign *campaign,
                        struct error *error);

@@ -1,6 +1,6 @@
 #include "cli/help.h"
 
-#include "criteria/criteria.h"
+#include "label/criteria.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "cli/analysis.h"
 #include "cli/command.h"
-#include "unit/log.h"
+#include "compile/unit/log.h"
 
 #include <stdio.h>
 #include <stdlib.h>

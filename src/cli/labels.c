@@ -1,14 +1,15 @@
 /* finecov labels. */
 #include "base/file.h"
 #include "base/path.h"
-#include "cc/call.h"
 #include "cli/analysis.h"
 #include "cli/command.h"
 #include "cli/compile_commands.h"
+#include "compile/compiler/call.h"
+#include "compile/unit/log_summary.h"
+#include "coverage/advice/gaps.h"
+#include "coverage/report/listing.h"
 #include "label/describe.h"
 #include "label/root.h"
-#include "report/census.h"
-#include "report/listing.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -20,7 +21,7 @@ struct survey {
     struct settings settings;
     bool wants_labels, has_analysed;
     criteria_set criteria; /* of the files that were analysed */
-    census entries;
+    log_entries entries;
     struct coverage coverage;
     struct map known_ids; /* a header's labels are in many files */
     struct error *error;
@@ -141,7 +142,7 @@ static bool add_operand(struct survey *survey, const char *path, const struct in
     if (invocation->values[OPTION_LIST])
         return FAIL_USAGE(survey->error,
                           "a log holds only counts\ngive --list the C files or a compile_commands.json");
-    return census_read_log(arena, path, &survey->entries, survey->error);
+    return log_summary_read_log(arena, path, &survey->entries, survey->error);
 }
 
 static void warn_of_idle_patterns(const struct patterns *patterns)
@@ -163,7 +164,7 @@ static void warn_of_idle_requests(const struct requests *requests)
 static void print_list(const struct survey *survey)
 {
     listing_print_text(&survey->coverage, stdout);
-    census_print_unchanged(survey->entries, stderr);
+    log_summary_print_unchanged(survey->entries, stderr);
 }
 
 static bool run(struct arena *arena, const struct invocation *invocation, struct error *error)
@@ -192,17 +193,17 @@ static bool run(struct arena *arena, const struct invocation *invocation, struct
         warn_of_idle_patterns(&survey.settings.deny);
         warn_of_idle_requests(&survey.settings.requests);
     }
-    string_list unmatched = census_unmatched(arena, survey.entries);
+    string_list unmatched = log_summary_unmatched(arena, survey.entries);
     LIST_EACH (pattern, unmatched)
-        fprintf(stderr, "finecov: warning: %s\n", census_words_for_unmatched(arena, *pattern));
-    census_warn_of_stale_frontier(survey.entries);
+        fprintf(stderr, "finecov: warning: %s\n", gaps_words_for_unmatched(arena, *pattern));
+    log_summary_warn_of_stale_frontier(survey.entries);
     coverage_sort(arena, &survey.coverage);
     if (invocation->values[OPTION_JSON])
-        listing_print_json(&survey.coverage, census_json(arena, survey.entries), stdout);
+        listing_print_json(&survey.coverage, log_summary_json(survey.entries), stdout);
     else if (invocation->values[OPTION_LIST])
         print_list(&survey);
     else
-        census_print(arena, survey.entries, survey.criteria, stdout);
+        log_summary_print(arena, survey.entries, survey.criteria, stdout);
     return true;
 }
 

@@ -3,8 +3,8 @@
 #define FINECOV_CLI_MEASURING_H
 
 #include "cli/command.h"
-#include "coverage/given_inputs.h"
-#include "coverage/replay.h"
+#include "coverage/inputs/given_inputs.h"
+#include "coverage/replay/replay.h"
 
 #define MEASURING_OPTIONS (OPTION_BIT(INPUTS) | OPTION_BIT(OUTPUT) | OPTION_BIT(TIMEOUT) | OPTION_BIT(JOBS))
 

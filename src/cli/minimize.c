@@ -1,5 +1,5 @@
 /* finecov minimize. */
-#include "coverage/minimize.h"
+#include "coverage/replay/minimize.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "cli/measuring.h"

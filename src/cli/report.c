@@ -1,19 +1,19 @@
 /* finecov report. */
 #include "base/file.h"
 #include "base/path.h"
-#include "campaign/folder.h"
 #include "cli/command.h"
-#include "coverage/store.h"
-#include "crashes/bug_file.h"
-#include "report/advice_json.h"
-#include "report/advice_text.h"
-#include "report/bug_text.h"
-#include "report/groups.h"
-#include "report/html.h"
-#include "report/lcov.h"
-#include "report/listing.h"
-#include "report/sarif.h"
-#include "report/summary.h"
+#include "coverage/report/advice_json.h"
+#include "coverage/report/advice_text.h"
+#include "coverage/report/groups.h"
+#include "coverage/report/lcov.h"
+#include "coverage/report/listing.h"
+#include "coverage/report/summary.h"
+#include "coverage/store/store.h"
+#include "fuzz/bugs/bug_file.h"
+#include "fuzz/bugs/bug_text.h"
+#include "fuzz/bugs/html_bugs.h"
+#include "fuzz/bugs/sarif.h"
+#include "fuzz/output/folder.h"
 
 enum { SHOWN_BLOCKERS = 5, SHOWN_MISSES = 10, SHOWN_UNREACHABLES = 5, SHOWN_FUNCTIONS = 20 };
 
@@ -27,12 +27,12 @@ struct subject_of_report {
     struct bugs bugs;
 };
 
-static void print_summary(struct arena *arena, const struct advice *advice, const char *campaign,
-                          size_t most_functions)
+static void print_summary(struct arena *arena, const struct advice *advice,
+                          const struct subject_of_report *subject, size_t most_functions)
 {
     summary_print_inputs(advice->coverage, stdout);
-    if (advice->bugs)
-        bug_text_print(arena, advice->bugs, campaign);
+    if (subject->campaign)
+        bug_text_print(arena, &subject->bugs, subject->campaign);
     advice_print_blockers(arena, advice, SHOWN_BLOCKERS);
     advice_print_unreachables(arena, advice, SHOWN_UNREACHABLES);
     advice_print_misses(arena, advice, SHOWN_MISSES);
@@ -55,12 +55,16 @@ static void print_json(json_t *value)
 }
 
 /* Forms that have no place for code without labels name it on standard error. */
-static void print_form(struct arena *arena, const char *const *values, const struct advice *advice)
+static void print_form(struct arena *arena, const char *const *values, const struct advice *advice,
+                       const struct bugs *bugs)
 {
     if (values[OPTION_JSON]) {
-        listing_print_json(advice->coverage, advice_json(arena, advice), stdout);
+        json_t *members = advice_json(arena, advice);
+        if (bugs)
+            bug_files_summarise(bugs, members);
+        listing_print_json(advice->coverage, members, stdout);
     } else if (values[OPTION_SARIF]) {
-        print_json(sarif_of(arena, advice));
+        print_json(sarif_of(arena, bugs, &advice->gaps));
     } else if (values[OPTION_LCOV]) {
         lcov_print(advice, stdout);
     } else if (values[OPTION_LIST]) {
@@ -143,14 +147,14 @@ static bool run(struct arena *arena, const struct invocation *invocation, struct
         return FAIL_USAGE(error,
                           "a coverage file holds no bugs\ngive --sarif the folder of `finecov fuzz` or "
                           "`finecov search`");
-    struct advice advice = advice_make(arena, &subject.coverage, subject.campaign ? &subject.bugs : NULL);
-    if (values[OPTION_HTML] && !html_write(&advice, values[OPTION_HTML], error))
+    struct advice advice = advice_make(arena, &subject.coverage);
+    const struct bugs *bugs = subject.campaign ? &subject.bugs : NULL;
+    if (values[OPTION_HTML] && !html_write_with_bugs(&advice, bugs, values[OPTION_HTML], error))
         return false;
     if (values[OPTION_FUNCTIONS] || (form_count == 0 && !values[OPTION_HTML]))
-        print_summary(arena, &advice, subject.campaign,
-                      values[OPTION_FUNCTIONS] ? SIZE_MAX : SHOWN_FUNCTIONS);
+        print_summary(arena, &advice, &subject, values[OPTION_FUNCTIONS] ? SIZE_MAX : SHOWN_FUNCTIONS);
     else
-        print_form(arena, values, &advice);
+        print_form(arena, values, &advice, bugs);
     fflush(stdout);
     return check_threshold(arena, &subject.coverage, percent, error);
 }

@@ -1,10 +1,10 @@
 /* finecov search. */
-#include "search/search.h"
+#include "fuzz/search/search.h"
+#include "base/environment.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "cli/command.h"
 #include "search/control.h"
-#include "unit/settings.h"
 
 #include <string.h>
 
@@ -17,7 +17,7 @@ static bool read_left_out(struct arena *arena, unsigned *left_out, struct error 
                  {"probing", SEARCH_PROBING},
                  {"recovery", SEARCH_RECOVERY},
                  {"resting", SEARCH_RESTING}};
-    const char *list = settings_variable(SEARCH_LEAVE_OUT_VARIABLE);
+    const char *list = environment_value(SEARCH_LEAVE_OUT_VARIABLE);
     char *rest = list ? arena_string(arena, list) : NULL;
     for (const char *name = strsep(&rest, ","); name; name = strsep(&rest, ",")) {
         size_t i = 0;

@@ -4,8 +4,8 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/words.h"
-#include "coverage/program.h"
-#include "ossfuzz/project.h"
+#include "coverage/replay/program.h"
+#include "fuzz/ossfuzz/project.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef FINECOV_CLI_TARGET_H
 #define FINECOV_CLI_TARGET_H
 
-#include "campaign/campaign.h"
 #include "cli/command.h"
+#include "fuzz/campaign/campaign.h"
 
 bool target_read(struct arena *arena, const struct invocation *invocation, struct target *target,
                  struct error *error);

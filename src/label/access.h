@@ -2,7 +2,7 @@
 #ifndef FINECOV_LABEL_ACCESS_H
 #define FINECOV_LABEL_ACCESS_H
 
-#include "syntax/tree.h"
+#include "label/syntax/tree.h"
 
 /* What an address is computed from: `p` in `p[i]`, in `*(p + i)` and in `&p->field`. */
 struct origin {

@@ -1,7 +1,7 @@
 #include "label/decision.h"
 
-#include "syntax/effects.h"
-#include "syntax/harmless.h"
+#include "label/syntax/effects.h"
+#include "label/syntax/harmless.h"
 
 bool decision_is_connective(const struct node *node)
 {
@@ -92,7 +92,7 @@ static bool gather(struct arena *arena, struct decision *decision, const struct 
     node = node_core(node);
     if (node->kind == NODE_CONSTANT) {
         if (!node->has_truth)
-            decision->obstacle = SKIP_CONSTANT;
+            decision->skip_reason = SKIP_CONSTANT;
         return true;
     }
     if (!decision_is_connective(node)) {
@@ -101,15 +101,15 @@ static bool gather(struct arena *arena, struct decision *decision, const struct 
                                       .is = {new_state(arena, index, node, OP_EQUAL, STATE_FALSE),
                                              new_state(arena, index, node, OP_EQUAL, STATE_TRUE)}};
         LIST_PUSH(arena, decision->conditions, condition);
-        if (node->obstacle == SKIP_CONSTANT)
-            decision->obstacle = SKIP_CONSTANT;
+        if (node->skip_reason == SKIP_CONSTANT)
+            decision->skip_reason = SKIP_CONSTANT;
         return false;
     }
     for (uint32_t i = 0; i < node->child_count; i++)
         if (gather(arena, decision, node->children[i]) &&
             state_of(decision, node->children[i], NULL) ==
                 (node->operation == OP_OR ? STATE_TRUE : STATE_FALSE))
-            decision->obstacle = SKIP_CONSTANT;
+            decision->skip_reason = SKIP_CONSTANT;
     return false;
 }
 
@@ -160,8 +160,8 @@ const struct decision *decision_new(struct arena *arena, const struct source *so
     decision->root = root;
     gather(arena, decision, root);
     if (decision->conditions.count > DECISION_MOST_CONDITIONS)
-        decision->obstacle = SKIP_CONDITIONS;
-    if (decision->obstacle != SKIP_NONE)
+        decision->skip_reason = SKIP_CONDITIONS;
+    if (decision->skip_reason != SKIP_NONE)
         return decision;
     decision->looks_ahead = !dialect->checks_memory && !dialect->checks_defined_code;
     for (size_t i = 0; i < decision->conditions.count; i++) {

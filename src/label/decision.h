@@ -3,7 +3,7 @@
 #define FINECOV_LABEL_DECISION_H
 
 #include "label/predicate.h"
-#include "syntax/dialect.h"
+#include "label/syntax/dialect.h"
 
 enum { DECISION_MOST_CONDITIONS = 128 };
 
@@ -18,7 +18,7 @@ struct condition {
 struct decision {
     const struct node *root;
     LIST(struct condition) conditions; /* from left to right, without the constant ones */
-    enum skip obstacle;
+    enum skip skip_reason;
     bool looks_ahead; /* false if a sanitizer forbids evaluating what is skipped */
 };
 

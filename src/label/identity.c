@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "label/root.h"
-#include "syntax/macros.h"
+#include "label/syntax/macros.h"
 
 #include <string.h>
 

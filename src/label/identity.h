@@ -4,8 +4,8 @@
 #ifndef FINECOV_LABEL_IDENTITY_H
 #define FINECOV_LABEL_IDENTITY_H
 
-#include "syntax/original.h"
-#include "syntax/tree.h"
+#include "label/syntax/original.h"
+#include "label/syntax/tree.h"
 
 struct identity;
 

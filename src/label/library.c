@@ -77,7 +77,7 @@ static bool has_arguments_for(const struct node *call, const char *parameters)
         const struct node *argument = call->children[i + 1];
         bool fits = parameters[i] == 'p' ? argument->converted.kind == TYPE_POINTER
                                          : type_is_integer(argument->converted);
-        if (!fits || argument->obstacle != SKIP_NONE)
+        if (!fits || argument->skip_reason != SKIP_NONE)
             return false;
     }
     return true;

@@ -2,7 +2,7 @@
 #ifndef FINECOV_LABEL_LIBRARY_H
 #define FINECOV_LABEL_LIBRARY_H
 
-#include "syntax/tree.h"
+#include "label/syntax/tree.h"
 
 enum { LIBRARY_MOST_BUFFERS = 2, LIBRARY_MOST_PARAMETERS = 4 };
 

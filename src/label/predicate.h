@@ -6,7 +6,7 @@
 #ifndef FINECOV_LABEL_PREDICATE_H
 #define FINECOV_LABEL_PREDICATE_H
 
-#include "syntax/tree.h"
+#include "label/syntax/tree.h"
 
 /* What is known of a condition. The numbers are those that the rewritten program stores. */
 enum state { STATE_FALSE, STATE_TRUE, STATE_NOT_EVALUATED };

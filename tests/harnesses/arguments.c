@@ -1,5 +1,5 @@
 /* A compiler's command line, with a word on each line. Every word ends up in exactly one argument. */
-#include "cc/call.h"
+#include "compile/compiler/call.h"
 #include "harness.h"
 
 #include <string.h>

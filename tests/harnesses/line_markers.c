@@ -1,6 +1,6 @@
 /* Preprocessed text. The tokens lie in order within the text that is kept, each in a known file. */
 #include "harness.h"
-#include "syntax/source.h"
+#include "label/syntax/source.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,16 +1,16 @@
-#include "campaign/schedule.h"
-#include "campaign/sharing.h"
+#include "fuzz/campaign/schedule.h"
+#include "fuzz/campaign/sharing.h"
 #include "unit.h"
 
 #include <stdbool.h>
 
 struct costs {
-    int64_t total_ms, plain_ms, rebuild_ms, harvest_ms;
+    int64_t total_ms, plain_ms, rebuild_ms, measurement_ms;
     int64_t growing_ms; /* until then, coverage keeps growing quickly */
     int64_t round_ms;
 };
 
-struct course {
+struct simulation {
     LIST(int64_t) starts_ms; /* of the rounds */
     int64_t overhead_ms, end_ms;
 };
@@ -22,33 +22,33 @@ static struct sample sample_at(const struct costs *costs, int64_t now_ms)
 }
 
 /* Acts as a campaign does, on a clock of its own. */
-static struct course simulate(struct arena *arena, struct costs costs)
+static struct simulation simulate(struct arena *arena, struct costs costs)
 {
     struct schedule schedule = {
         .arena = arena, .total_ms = costs.total_ms, .chosen_round_ms = costs.round_ms, .rebuilds = true};
-    struct course course = {.overhead_ms = costs.plain_ms};
+    struct simulation run = {.overhead_ms = costs.plain_ms};
     int64_t now_ms = costs.plain_ms;
-    schedule_note(&schedule, sample_at(&costs, 0), costs.harvest_ms);
+    schedule_note(&schedule, sample_at(&costs, 0), costs.measurement_ms);
     schedule_start_round(&schedule, now_ms, costs.plain_ms, true);
-    LIST_PUSH(arena, course.starts_ms, now_ms);
-    while (schedule_next_harvest_ms(&schedule) < schedule_end_ms(&schedule)) {
-        now_ms = schedule_next_harvest_ms(&schedule) + costs.harvest_ms;
-        course.overhead_ms += costs.harvest_ms;
-        schedule_note(&schedule, sample_at(&costs, now_ms), costs.harvest_ms);
-        if (schedule_wants_rebuild(&schedule, course.overhead_ms)) {
+    LIST_PUSH(arena, run.starts_ms, now_ms);
+    while (schedule_next_measurement_ms(&schedule) < schedule_end_ms(&schedule)) {
+        now_ms = schedule_next_measurement_ms(&schedule) + costs.measurement_ms;
+        run.overhead_ms += costs.measurement_ms;
+        schedule_note(&schedule, sample_at(&costs, now_ms), costs.measurement_ms);
+        if (schedule_wants_rebuild(&schedule, run.overhead_ms)) {
             now_ms += costs.rebuild_ms;
-            course.overhead_ms += costs.rebuild_ms;
+            run.overhead_ms += costs.rebuild_ms;
             schedule_start_round(&schedule, now_ms, costs.rebuild_ms, false);
-            LIST_PUSH(arena, course.starts_ms, now_ms);
+            LIST_PUSH(arena, run.starts_ms, now_ms);
         }
     }
-    course.end_ms = schedule_end_ms(&schedule);
-    return course;
+    run.end_ms = schedule_end_ms(&schedule);
+    return run;
 }
 
 static void plain_fuzzing_lasts_while_it_pays_and_at_most_half_the_time(void **state)
 {
-    struct costs costs = {.total_ms = 600000, .plain_ms = 1000, .rebuild_ms = 2000, .harvest_ms = 10};
+    struct costs costs = {.total_ms = 600000, .plain_ms = 1000, .rebuild_ms = 2000, .measurement_ms = 10};
     assert_in_range(simulate(*state, costs).starts_ms.items[1], 30000, 40000);
     costs.growing_ms = 100000;
     assert_in_range(simulate(*state, costs).starts_ms.items[1], 100000, 170000);
@@ -61,12 +61,12 @@ static void rounds_grow_and_later_rebuilds_keep_to_a_tenth(void **state)
     size_t most_rounds = 0;
     for (int64_t total_ms = 60000; total_ms < 100000000; total_ms *= 3) {
         for (int64_t build_ms = 100; build_ms < total_ms / 8; build_ms *= 2) {
-            struct course course =
+            struct simulation run =
                 simulate(*state, (struct costs){total_ms, build_ms, 2 * build_ms, 50, 0, 0});
-            const int64_t *starts_ms = course.starts_ms.items;
-            size_t count = course.starts_ms.count;
-            assert_true(count >= 2 && course.end_ms <= total_ms);
-            assert_true(count == 2 || course.overhead_ms * 10 <= total_ms);
+            const int64_t *starts_ms = run.starts_ms.items;
+            size_t count = run.starts_ms.count;
+            assert_true(count >= 2 && run.end_ms <= total_ms);
+            assert_true(count == 2 || run.overhead_ms * 10 <= total_ms);
             for (size_t i = 3; i < count; i++)
                 assert_true(starts_ms[i] - starts_ms[i - 1] > starts_ms[i - 1] - starts_ms[i - 2]);
             most_rounds = count > most_rounds ? count : most_rounds;
@@ -77,16 +77,16 @@ static void rounds_grow_and_later_rebuilds_keep_to_a_tenth(void **state)
 
 static void a_chosen_round_holds_whatever_it_costs(void **state)
 {
-    struct course course = simulate(*state, (struct costs){600000, 5000, 10000, 50, 0, 30000});
-    assert_true(course.starts_ms.count > 10);
-    assert_in_range(course.starts_ms.items[5] - course.starts_ms.items[4], 40000, 40100);
+    struct simulation run = simulate(*state, (struct costs){600000, 5000, 10000, 50, 0, 30000});
+    assert_true(run.starts_ms.count > 10);
+    assert_in_range(run.starts_ms.items[5] - run.starts_ms.items[4], 40000, 40100);
 }
 
 static void builds_that_take_all_the_time_leave_the_fuzzer_a_turn(void **state)
 {
-    struct course course = simulate(*state, (struct costs){60000, 90000, 180000, 50, 0, 0});
-    assert_int_equal(course.starts_ms.count, 1);
-    assert_int_equal(course.end_ms, 96000);
+    struct simulation run = simulate(*state, (struct costs){60000, 90000, 180000, 50, 0, 0});
+    assert_int_equal(run.starts_ms.count, 1);
+    assert_int_equal(run.end_ms, 96000);
 }
 
 static int share_after(struct yield fuzzer, struct yield search, struct sharing *sharing)

@@ -1,6 +1,6 @@
-#include "crashes/fatal_helper.h"
-#include "crashes/reports.h"
-#include "crashes/shrink.h"
+#include "fuzz/bugs/fatal_helper.h"
+#include "fuzz/bugs/reports.h"
+#include "fuzz/bugs/shrink.h"
 #include "unit.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Dominators of random graphs, against their definition. */
-#include "advice/dominators.h"
+#include "coverage/advice/dominators.h"
 #include "unit.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Intervals, simplification, guards, the witness search and Z3, each against trying every value of 4-bit
  * unknowns. */
-#include "prune/solver.h"
+#include "compile/prune/solver.h"
 #include "unit.h"
 
 enum { BITS = 4, UNKNOWNS = 2, CASES = 1 << (BITS * UNKNOWNS) };

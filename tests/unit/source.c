@@ -1,4 +1,4 @@
-#include "syntax/source.h"
+#include "label/syntax/source.h"
 
 #include "unit.h"
 

@@ -1,5 +1,5 @@
 /* The expected values are those of SciPy 1.18.1, from the calls in scipy.stats that each test names. */
-#include "study/statistics.h"
+#include "experiment/study/statistics.h"
 
 #include "unit.h"
 

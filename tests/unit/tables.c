@@ -1,8 +1,8 @@
 /* No table has a duplicate, or a row that another hides. */
-#include "cc/call.h"
 #include "cli/command.h"
-#include "criteria/criteria.h"
-#include "syntax/skip.h"
+#include "compile/compiler/call.h"
+#include "label/criteria.h"
+#include "label/syntax/skip.h"
 #include "unit.h"
 
 static void each_flag_finds_its_own_rule(void **state)

@@ -1,15 +1,16 @@
 #include "base/text.h"
 
 #include "base/encoding.h"
+#include "base/json.h"
 #include "base/words.h"
 #include "unit.h"
 
 static void json_is_valid_for_any_bytes(void **state)
 {
-    struct text text = {.arena = *state};
-    text_add_json(&text, "\"\\\n\xc3\xa9 \xe9 \xed\xa0\x80 \xf0\x9f");
-    assert_string_equal(text.bytes,
-                        "\"\\\"\\\\\\u000a\xc3\xa9 \\u00e9 \\u00ed\\u00a0\\u0080 \\u00f0\\u009f\"");
+    json_t *value = json_of_text("\"\\\n\xc3\xa9 \xe9 \xed\xa0\x80 \xf4\x90\x80\x80 \xf0\x9f");
+    assert_string_equal(
+        json_as_text(*state, value, JSON_ENCODE_ANY | JSON_ENSURE_ASCII),
+        "\"\\\"\\\\\\n\\u00E9 \\u00E9 \\u00ED\\u00A0\\u0080 \\u00F4\\u0090\\u0080\\u0080 \\u00F0\\u009F\"");
 }
 
 static void c_literals_have_no_trigraphs(void **state)

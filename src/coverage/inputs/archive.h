@@ -1,0 +1,14 @@
+/* Corpora that come as one file, such as OSS-Fuzz's NAME_seed_corpus.zip. */
+#ifndef FINECOV_COVERAGE_INPUTS_ARCHIVE_H
+#define FINECOV_COVERAGE_INPUTS_ARCHIVE_H
+
+#include "base/error.h"
+
+/* By its name. */
+bool archive_is_one(const char *path);
+
+/* Writes each regular file of it into the folder, which gets no subfolders. A member keeps the last part of
+ * its name, after a number if another has that too. */
+bool archive_unpack(const char *path, const char *folder, struct error *error);
+
+#endif

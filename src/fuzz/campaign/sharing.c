@@ -1,0 +1,33 @@
+#include "fuzz/campaign/sharing.h"
+
+#include <math.h>
+
+/* Finds grow rare as a campaign ages, so its memory grows with it. */
+enum { LEAST_HALF_LIFE_MS = 5000, HALF_LIVES = 10 };
+
+static void add(struct yield *sum, struct yield more, double weight)
+{
+    sum->labels = sum->labels * weight + more.labels;
+    sum->time_ms = sum->time_ms * weight + more.time_ms;
+}
+
+void sharing_note(struct sharing *sharing, struct yield fuzzer, struct yield search)
+{
+    double time_ms = fuzzer.time_ms + search.time_ms;
+    sharing->total_ms += time_ms;
+    double weight = exp2(-time_ms / fmax(LEAST_HALF_LIFE_MS, sharing->total_ms / HALF_LIVES));
+    add(&sharing->fuzzer, fuzzer, weight);
+    add(&sharing->search, search, weight);
+}
+
+/* With one label and one second for each, two that find nothing share evenly. */
+static double rate_of(struct yield yield)
+{
+    return (yield.labels + 1) / (yield.time_ms + 1000);
+}
+
+int sharing_search_percent(const struct sharing *sharing)
+{
+    double percent = 100 * rate_of(sharing->search) / (rate_of(sharing->search) + rate_of(sharing->fuzzer));
+    return (int)lround(fmin(fmax(percent, SHARING_LEAST_PERCENT), 100 - SHARING_LEAST_PERCENT));
+}

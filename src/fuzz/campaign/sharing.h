@@ -1,0 +1,26 @@
+/* How the fuzzer and the search share the cores: in turns, of which the longer goes to the one that has
+ * lately made more labels true in a second. */
+#ifndef FINECOV_FUZZ_CAMPAIGN_SHARING_H
+#define FINECOV_FUZZ_CAMPAIGN_SHARING_H
+
+#include <stdint.h>
+
+/* Neither gets less, since each feeds the other. */
+enum { SHARING_LEAST_PERCENT = 15 };
+
+struct yield {
+    double labels, time_ms;
+};
+
+/* Zeroed at first. The past counts for less and less. */
+struct sharing {
+    struct yield fuzzer, search;
+    double total_ms;
+};
+
+/* What each has done since the last call. */
+void sharing_note(struct sharing *sharing, struct yield fuzzer, struct yield search);
+
+int sharing_search_percent(const struct sharing *sharing);
+
+#endif

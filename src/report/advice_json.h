@@ -1,9 +1,0 @@
-/* The members of `finecov report --json` other than its labels. docs/reports.md describes them. */
-#ifndef FINECOV_REPORT_ADVICE_JSON_H
-#define FINECOV_REPORT_ADVICE_JSON_H
-
-#include "advice/advice.h"
-
-json_t *advice_json(struct arena *arena, const struct advice *advice);
-
-#endif
