@@ -232,7 +232,7 @@ static bool find_plain_option(const struct inquiry *inquiry, struct cure *cure)
     static const char *const words[] = {"option", "flag", " mode", "enable", "config", "setting"};
     const struct graph_condition *condition = inquiry->culprit->condition;
     bool is_named = has_word(condition->text, words, COUNT_OF(words)),
-         is_measured = inquiry->operands.count > 0;
+         is_measured = inquiry->operands.count > 0 && inquiry->culprit->label->site->reaching_inputs > 1;
     bool is_outside =
         condition->is_parameter
             ? is_named || condition->mask || (is_measured && !culprit_accepts(inquiry->culprit, 0))
