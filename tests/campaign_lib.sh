@@ -21,7 +21,7 @@ start_campaign() {
 
 # await COMMAND...: until it succeeds, while the campaign runs.
 await() {
-    local deadline=$((SECONDS + ${PATIENCE:-100}))
+    local deadline=$((SECONDS + 100))
     until "$@" >/dev/null 2>&1; do
         if ((SECONDS > deadline)) || ! kill -0 "$campaign" 2>/dev/null; then fail "never came true: $*"$'\n'"$(<told)"; fi
         sleep 0.1

@@ -38,6 +38,9 @@ same_checksums() {
                 [[ $mode == guide || $build == "${builds[seed / 2 % 2 * 2]}" || $build == "${builds[seed / 2 % 2 * 2 + 1]}" ]] ||
                     same_distances "$seed" "$build"
             done
+            FINECOV_ONCE=1 FINECOV_CC="afl-clang-fast -O$((seed % 2 * 2))" AFL_QUIET=1 finecov-cc -w -isystem /usr/include/csmith program.c -o labelled
+            contains __finecov_guard labelled
+            same "$(<expected)" "$(timeout 60 ./labelled)" "seed $seed, with labels that are set once"
             contains checksum expected
             lacks rejected-function log
             lacks unparsed-function log

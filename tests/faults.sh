@@ -160,8 +160,15 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, unsigned long size) {
 }
 END
     mkdir seeds && printf 1234 >seeds/below
-    FINECOV_CC='' AFL_NO_AFFINITY=1 finecov fuzz -i seeds -o out --strategy all --criteria fault --fuzzer-args '-s 1 -E 3000' window.c >log 2>&1
-    same "7 overflow" "$(finecov report --json out/coverage.db | jq -r '.labels[] | select(.status == "covered") | "\(.line) \(.variant)"')"
+    # AFL++ would choose a timeout of 20 ms, and on a busy machine drop the one run that logs the comparisons.
+    found_with() {
+        rm -rf out
+        FINECOV_CC='' AFL_NO_AFFINITY=1 finecov fuzz -i seeds -o out --strategy all --criteria fault --timeout 10s \
+            --fuzzer-args '-s 1 -E 3000' "$@" window.c >log 2>&1 || fail "$(<log)"
+        finecov report --json out/coverage.db | jq -r '.labels[] | select(.status == "covered") | "\(.line) \(.variant)"' || fail report
+    }
+    same "7 overflow" "$(found_with)"
+    same "" "$(found_with --no-cmplog)" "without CmpLog"
 }
 
 run_tests "$@"

@@ -31,7 +31,7 @@ firsts() {
 new_to_afl() {
     rm -rf maps
     afl-showmap -q -e -i inputs -o maps -- ./program >/dev/null
-    awk -F: '!seen[$1]++ { print FILENAME }' maps/* | sed s/maps/inputs/ | sort -u | grep -Fxf <(printf '%s\n' "$@") || true
+    awk -F: '!seen[$1]++ { print FILENAME }' maps/* | sed s/maps/inputs/ | sort -u | comm -12 - <(printf '%s\n' "$@")
 }
 
 edges_up_to() {
@@ -44,22 +44,25 @@ new_to_libfuzzer() {
     done
 }
 
-# sees_labels FUZZER COMPILER
+# sees_labels FUZZER COMPILER: with SAMPLE, each criterion at one level.
 sees_labels() {
-    local expected
+    local expected levels=(-O0 -O2 -O3) seen sampled
     make_inputs
     measure_inputs
     export FINECOV_CC=$2 FINECOV_CRITERIA
     for FINECOV_CRITERIA in fc sc dc cc mcc abs aor cor ror ncc gacc boundary fault steps cases user; do
         firsts $FINECOV_CRITERIA >expected
         mapfile -t expected <expected
-        for level in ${LEVELS:--O0 -O2 -O3}; do
+        [[ -s expected ]] || fail "no input is the first for a label of $FINECOV_CRITERIA"
+        [[ ! ${SAMPLE:-} ]] || sampled=${levels[$(cksum <<<"$SAMPLE $FINECOV_CRITERIA" | cut -d' ' -f1) % 3]}
+        for level in ${LEVELS:-${sampled:-${levels[*]}}}; do
             finecov-cc "$level" -fsanitize=fuzzer "$SOURCE" -o program
             same "$(<expected)" "$("new_to_$1" "${expected[@]}")" "$FINECOV_CRITERIA $level"
             # Functions, statements and cases are reached by edges anyway.
             [[ $FINECOV_CRITERIA != [fs]c && $FINECOV_CRITERIA != cases ]] || continue
             FINECOV_MODE=off finecov-cc "$level" -fsanitize=fuzzer "$SOURCE" -o program
-            [[ $("new_to_$1" "${expected[@]}") != "$(<expected)" ]] ||
+            seen=$("new_to_$1" "${expected[@]}")
+            [[ $seen != "$(<expected)" ]] ||
                 fail "$FINECOV_CRITERIA $level: the plain build tells the inputs apart as well"
         done
     done

@@ -6,11 +6,13 @@ export TESTS
 TESTS=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 BUILD=${BUILD:-$TESTS/../build}
 PATH=${TESTED_BIN:-$BUILD/bin}:$PATH
-unset "${!FINECOV_@}" "${!AFL_@}" MAKEFLAGS
+unset "${!FINECOV_@}" "${!AFL_@}" MAKEFLAGS WORK
 export LC_ALL=C.UTF-8
 
+# The status of `$(...)` is lost where it is an argument, so the end of a test also looks for this file.
 fail() {
     printf 'FAILED: %s\n' "$*" >&2
+    [[ ! ${WORK:-} ]] || touch "$WORK/failed"
     exit 1
 }
 
@@ -61,7 +63,7 @@ refuses() {
 labels_of() {
     local fields=$1
     shift
-    finecov labels --json "$@" | jq -r ".labels[] | [$fields] | join(\" \")"
+    finecov labels --json "$@" | jq -r ".labels[] | [$fields] | join(\" \")" || fail "finecov labels $*"
 }
 
 # covered_by FIELDS INPUT PROGRAM...: a line for each label that this text covers.
@@ -69,8 +71,8 @@ covered_by() {
     local fields=$1
     printf '%s' "$2" >one.input
     shift 2
-    finecov cover --fresh -i one.input -o one.db -- "$@" >/dev/null
-    finecov report --json one.db | jq -r ".labels[] | select(.status == \"covered\") | [$fields] | join(\" \")"
+    finecov cover --fresh -i one.input -o one.db -- "$@" >/dev/null || fail "finecov cover $*"
+    finecov report --json one.db | jq -r ".labels[] | select(.status == \"covered\") | [$fields] | join(\" \")" || fail "finecov report"
 }
 
 # run_checked COMMAND...: fails if a build with FINECOV_PRUNE=check covers a label that was called infeasible.
@@ -81,7 +83,7 @@ run_checked() {
 
 # The ids of the labels that the last run_checked covered. Only a search build has those of memory.
 checked_labels() {
-    finecov report --json checked.db | jq -r '.labels[] | select(.status == "covered" and .criterion != "memory") | .id' | sort
+    finecov report --json checked.db | jq -r '.labels[] | select(.status == "covered" and .criterion != "memory") | .id' | sort || fail "finecov report"
 }
 
 # run_tests [FUNCTION [ARGUMENTS]]: that one, or else every test of the script.
@@ -98,5 +100,6 @@ run_tests() {
     mkdir "$WORK/tmp" "$WORK/work"
     cd "$WORK/work"
     FINECOV_CACHE=$WORK/cache TMPDIR=$WORK/tmp "$@"
+    [[ ! -e $WORK/failed ]] || exit 1
     same "" "$(find "$WORK/tmp" -name 'finecov-*' -prune)" "temporary files were left"
 }

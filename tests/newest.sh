@@ -57,8 +57,10 @@ END
 }
 
 test_semantics_programs_stay_the_same() {
-    for source in "$TESTS"/semantics/{bit-field-operands,compound-literal-lifetime,enum-bool-char-types,lazy-side-effects,omitted-middle-operand,variable-length-arrays}.c; do
-        cp "$source" a.c
+    local names=(bit-field-operands compound-literal-lifetime enum-bool-char-types lazy-side-effects omitted-middle-operand variable-length-arrays)
+    [[ ! ${SAMPLE:-} ]] || names=("${names[@]:$(cksum <<<"$SAMPLE" | cut -d' ' -f1) % 3 * 2:2}")
+    for name in "${names[@]}"; do
+        cp "$TESTS/semantics/$name.c" a.c
         same_program gcc -O1
         same_program clang -O1
     done

@@ -7,7 +7,7 @@ export FINECOV_CC=clang FINECOV_STRICT=1
 PROVABLE=$TESTS/fixtures/provable.c
 
 infeasible() {
-    labels_of "select(.status == \"infeasible\") | $1" "${@:2}" | grep . || true
+    labels_of "select(.status == \"infeasible\") | $1" "${@:2}"
 }
 
 test_each_kind_of_proof() {
@@ -114,7 +114,7 @@ END
 
 test_labels_that_the_fuzzer_sees_anyway_get_no_branch() {
     echo 'int f(unsigned char c, int x) { if (x > 0) return c + 1; return x == 3 && c; }' >free.c
-    branches() { finecov instrument --criteria "$1" free.c | grep -c __asm__ || true; }
+    branches() { finecov instrument --criteria "$1" free.c >text || fail instrument; awk '/__asm__/ { n++ } END { print n + 0 }' text; }
     same "0 3" "$(branches aor) $(FINECOV_PRUNE=0 branches aor)"
     same "$(branches mcc)" "$(branches dcc,mcc,cor)"
 }

@@ -4,8 +4,8 @@
 # clang-19 builds, since they take the others too long. semantics/counts.txt pins the labels.
 # Measuring builds also test promise 5. In a search build, a label must have distance 0 exactly when the measuring
 # build covers it; `allocator:` says what makes that differ between the two heaps, and EVERY_SEARCH=1 tests it at every
-# level. ONLY_LEVEL=-O0 runs just that part. With SAMPLE=WORD, a program gets the builds at -O0 and one of the five others,
-# which the word and its name choose.
+# level. ONLY_LEVEL=-O0 runs just that part. With SAMPLE=WORD, a program gets the builds at -O0 and one of the six others,
+# which the word and its name choose. One of those has labels that are set once, as a campaign gives them to AFL++.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/lib.sh"
 
@@ -46,10 +46,21 @@ same_distances() {
     [[ $(directive allocator "$source") ]] || same "$covered" "$(checked_labels)" "$2, labels at distance 0"
 }
 
+# same_when_set_once ARGUMENTS...
+same_when_set_once() {
+    local expected actual
+    export FINECOV_CC="afl-clang-fast -Wno-pass-failed" AFL_QUIET=1
+    expected=$(FINECOV_MODE=off behaviour -O2 "$@")
+    same "status 0" "${expected##*$'\n'}" "$name without labels, afl-clang-fast"
+    actual=$(FINECOV_MODE=guide FINECOV_ONCE=1 FINECOV_LOG=log behaviour -O2 "$@")
+    same "$expected" "$actual" "$name, with labels that are set once"
+    lacks rejected-function log
+}
+
 same_program() {
     local name=$1 source=$TESTS/semantics/$1.c flags options expected actual found=$1 memory=- chosen
-    local others=("gcc -O2" "gcc -O1" "clang -O2" "clang -O1" "clang-19 -O2")
-    chosen=${others[$(cksum <<<"${SAMPLE:-} $name" | cut -d' ' -f1) % 5]}
+    local others=("gcc -O2" "gcc -O1" "clang -O2" "clang -O1" "clang-19 -O2" once)
+    chosen=${others[$(cksum <<<"${SAMPLE:-} $name" | cut -d' ' -f1) % 6]}
     read -ra flags <<<"$(directive flags "$source")"
     for compiler in gcc clang clang-19; do
         if [[ $compiler != "$(directive only "$source")"* ]]; then
@@ -81,6 +92,9 @@ same_program() {
             [[ $compiler == clang-19 || $level != -O0 ]] || found+=" $actual"
         done
     done
+    if [[ ! ${ONLY_LEVEL:-} && (! ${SAMPLE:-} || $chosen == once) && clang == "$(directive only "$source")"* && $(directive slow "$source") != *-O2* ]]; then
+        same_when_set_once "$source" "${flags[@]}"
+    fi
     same "$(grep "^$name " "$TESTS/semantics/counts.txt" || true)" "$found $memory" "labels/skipped"
 }
 
