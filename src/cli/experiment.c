@@ -71,7 +71,7 @@ const struct command command_experiment = {
         "`run` does the trials of the plan that are not done yet, and then reports. `status` says how far "
         "they\n"
         "have come. `report` writes OUT/report as HTML, Markdown and CSV, from those that are done.\n"
-        "Paths in a plan start from its folder. docs/experiments.md has all its settings.",
+        "Paths in a plan start from its folder. docs/reference.md has all its settings.",
     .examples = "  finecov experiment run my.plan -o out\n\n"
                 "  # my.plan\n"
                 "  trials = 10\n"

@@ -1,5 +1,5 @@
 /* Finds the labels that no run can cover, those that every run which reaches them covers, and those that are
- * equivalent. docs/pruning.md says what a proof may rest on. */
+ * equivalent. docs/reference.md says what a proof may rest on. */
 #ifndef FINECOV_COMPILE_PRUNE_PRUNE_H
 #define FINECOV_COMPILE_PRUNE_PRUNE_H
 

@@ -1,4 +1,4 @@
-/* The lines of FINECOV_LOG. docs/compiling.md describes their fields. */
+/* The lines of FINECOV_LOG. docs/reference.md describes their fields. */
 #ifndef FINECOV_COMPILE_UNIT_LOG_H
 #define FINECOV_COMPILE_UNIT_LOG_H
 

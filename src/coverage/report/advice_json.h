@@ -1,4 +1,4 @@
-/* The members of `finecov report --json` other than its labels. docs/reports.md describes them. */
+/* The members of `finecov report --json` other than its labels. docs/reference.md describes them. */
 #ifndef FINECOV_COVERAGE_REPORT_ADVICE_JSON_H
 #define FINECOV_COVERAGE_REPORT_ADVICE_JSON_H
 

@@ -1,4 +1,4 @@
-/* The coverage file, a SQLite database. docs/coverage.md describes its tables. */
+/* The coverage file, a SQLite database. docs/reference.md describes its tables. */
 #ifndef FINECOV_COVERAGE_STORE_STORE_H
 #define FINECOV_COVERAGE_STORE_STORE_H
 

@@ -1,4 +1,4 @@
-/* What an experiment is to do. docs/experiments.md describes the file. */
+/* What an experiment is to do. docs/reference.md describes the file. */
 #ifndef FINECOV_EXPERIMENT_PLAN_PLAN_H
 #define FINECOV_EXPERIMENT_PLAN_PLAN_H
 

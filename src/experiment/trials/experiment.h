@@ -1,4 +1,4 @@
-/* An experiment's folder. docs/experiments.md describes the layout. */
+/* An experiment's folder. docs/reference.md describes the layout. */
 #ifndef FINECOV_EXPERIMENT_TRIALS_EXPERIMENT_H
 #define FINECOV_EXPERIMENT_TRIALS_EXPERIMENT_H
 

@@ -1,4 +1,4 @@
-/* A campaign's output folder. docs/fuzzing.md describes its layout. */
+/* A campaign's output folder. docs/reference.md describes its layout. */
 #ifndef FINECOV_FUZZ_OUTPUT_FOLDER_H
 #define FINECOV_FUZZ_OUTPUT_FOLDER_H
 
