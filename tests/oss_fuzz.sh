@@ -34,7 +34,7 @@ END
     printf '%s\n' '#include <string>' 'extern "C" {' '#include "records.h"' '}' \
         'extern "C" int LLVMFuzzerTestOneInput(const char *d, size_t n) { std::string s(d, n < 9 ? n : 9); return records_count((unsigned char *)&s[0], s.size()) * 0; }' \
         >projects/door/second_fuzzer.cc
-    printf '\xef\xbb\xbf[libfuzzer]\r\nmax_len = 77\r\ndict = other.dict\r\nonly_ascii = 1\r\n\r\n[asan]\r\nredzone=64\r\n' >projects/door/second_fuzzer.options
+    printf '\xef\xbb\xbf[libfuzzer]\r\nMAX_LEN = 77  # bytes\r\ndict = "other.dict"\r\nonly_ascii = 1\r\n\r\n[asan]\r\nredzone=64\r\n' >projects/door/second_fuzzer.options
     echo '"of the options"' >projects/door/other.dict
     echo '"of the name"' >projects/door/first_fuzzer.dict
     export BUILDS=$PWD/builds

@@ -23,7 +23,8 @@ unpack() {
     local number=0
     mkdir inputs
     while IFS= read -r line; do
-        printf %b "$line" >inputs/$((++number))
+        number=$((number + 1))
+        printf %b "$line" >inputs/$number
     done <"$TESTS/harnesses/$1.inputs"
 }
 

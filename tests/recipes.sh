@@ -37,7 +37,7 @@ anchors() {
 test_each_link_leads_somewhere() {
     local target
     for page in "$TESTS"/../{README,docs/*}.md; do
-        for link in $(grep -oP '\]\(\K(?!https:)[^) ]+(?=\))' "$page"); do
+        grep -oP '\]\(\K(?!https:)[^) ]+(?=\))' "$page" | while read -r link; do
             target=$(dirname "$page")/${link%%#*}
             [[ $link != '#'* ]] || target=$page
             [[ -e $target ]] || fail "$page links to $link"

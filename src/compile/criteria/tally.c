@@ -30,3 +30,12 @@ struct criterion_tally tally_total(const struct tally *tally)
         add_criterion(&total, &tally->criteria[criterion]);
     return total;
 }
+
+json_t *tally_skipped_json(const struct criterion_tally *tally)
+{
+    json_t *skipped = json_object();
+    for (enum skip skip = SKIP_NONE + 1; skip < SKIP_COUNT; skip++)
+        if (tally->skipped[skip] > 0)
+            json_object_set_new(skipped, skip_name(skip), json_integer((json_int_t)tally->skipped[skip]));
+    return skipped;
+}

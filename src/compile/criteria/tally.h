@@ -2,6 +2,7 @@
 #ifndef FINECOV_COMPILE_CRITERIA_TALLY_H
 #define FINECOV_COMPILE_CRITERIA_TALLY_H
 
+#include "base/json.h"
 #include "label/criteria.h"
 #include "label/syntax/skip.h"
 
@@ -26,5 +27,8 @@ void tally_add(struct tally *total, const struct tally *more);
 
 /* The sum over all criteria. */
 struct criterion_tally tally_total(const struct tally *tally);
+
+/* An object with the count for each reason that has one. */
+json_t *tally_skipped_json(const struct criterion_tally *tally);
 
 #endif

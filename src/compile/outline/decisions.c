@@ -59,9 +59,10 @@ static const char *state_of(const struct outliner *outliner, const struct node *
 {
     if (node->kind == NODE_MEMBER)
         return string_format(outliner->scratch, "%s.%s", node->structure, node->name);
-    const struct known_global *global = node->kind == NODE_VARIABLE && !node->variable->is_local
-                                            ? outliner_global(outliner, node->span.first)
-                                            : NULL;
+    const struct known_global *global =
+        node->kind == NODE_VARIABLE && node->variable && !node->variable->is_local
+            ? outliner_global(outliner, node->span.first)
+            : NULL;
     return global ? global->symbol : NULL;
 }
 
@@ -176,8 +177,9 @@ static const char *text_of_case(const struct outliner *outliner, const struct no
 {
     const struct source *source = outliner->input->source;
     struct span span = {label->span.first, label->span.first};
-    while (span.first < label->span.end && !source_token_is(source, span.first++, "case"))
-        ;
+    while (span.first < label->span.end && !source_token_is(source, span.first, "case"))
+        span.first++;
+    span.first += span.first < label->span.end;
     span.end = span.first;
     while (span.end < label->span.end && !source_token_is(source, span.end, ":"))
         span.end++;

@@ -124,15 +124,6 @@ static uint32_t name_token(const struct source *source, const struct function *f
     return function->body->span.first;
 }
 
-static json_t *describe_skipped(const struct criterion_tally *tally)
-{
-    json_t *skipped = json_object();
-    for (enum skip skip = SKIP_NONE + 1; skip < SKIP_COUNT; skip++)
-        if (tally->skipped[skip] > 0)
-            json_object_set_new(skipped, skip_name(skip), json_integer((json_int_t)tally->skipped[skip]));
-    return skipped;
-}
-
 static json_t *describe_function(struct outliner *outliner, const struct function *function, site_list sites)
 {
     const struct outline_input *input = outliner->input;
@@ -147,14 +138,14 @@ static json_t *describe_function(struct outliner *outliner, const struct functio
                              skip_reason == SKIP_NONE ? body_of_blocks(outliner, sites)
                                                       : body_of_names(outliner, function->body->span));
     const struct criterion_tally *tally = &input->function_tallies[function - input->functions.items];
-    json_object_update_new(entry,
-                           json_pack("{so so sI sI sI so ss*}", "name", json_of_text(function->name), "file",
-                                     json_of_text(skip_reason == SKIP_NONE ? outliner_file(outliner, name)
-                                                                           : file_of(outliner, name)),
-                                     "line", (json_int_t)input->source->tokens.items[name].line, "counters",
-                                     (json_int_t)(outliner->outline->counters.count - first_counter),
-                                     "labels", (json_int_t)tally->labels, "skipped", describe_skipped(tally),
-                                     "unlabelled", skip_reason == SKIP_NONE ? NULL : skip_name(skip_reason)));
+    json_object_update_new(
+        entry, json_pack("{so so sI sI sI so ss*}", "name", json_of_text(function->name), "file",
+                         json_of_text(skip_reason == SKIP_NONE ? outliner_file(outliner, name)
+                                                               : file_of(outliner, name)),
+                         "line", (json_int_t)input->source->tokens.items[name].line, "counters",
+                         (json_int_t)(outliner->outline->counters.count - first_counter), "labels",
+                         (json_int_t)tally->labels, "skipped", tally_skipped_json(tally), "unlabelled",
+                         skip_reason == SKIP_NONE ? NULL : skip_name(skip_reason)));
     return entry;
 }
 

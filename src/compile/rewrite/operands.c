@@ -40,7 +40,7 @@ bool operands_is_written(const struct site *site, const struct label *label)
 
 static void add(struct description *description, char letter, bool is_fixed, const struct node *node)
 {
-    text_add_char(&description->letters, is_fixed ? (char)toupper(letter) : letter);
+    text_add_char(&description->letters, (char)(is_fixed ? toupper(letter) : letter));
     if (node)
         text_add_format(&description->texts, "\n%s",
                         describe_span(description->texts.arena, description->source,

@@ -1,20 +1,11 @@
 #include "compile/unit/log.h"
 
-static json_t *describe_skipped(const struct criterion_tally *tally)
-{
-    json_t *skipped = json_object();
-    for (enum skip skip = SKIP_NONE + 1; skip < SKIP_COUNT; skip++)
-        if (tally->skipped[skip] > 0)
-            json_object_set_new(skipped, skip_name(skip), json_integer((json_int_t)tally->skipped[skip]));
-    return skipped;
-}
-
 static json_t *describe_criterion(const struct criterion_tally *counts)
 {
     return json_pack("{sI sI sI sI sI sI so}", "labels", (json_int_t)counts->labels, "infeasible",
                      (json_int_t)counts->infeasible, "retired", (json_int_t)counts->retired, "candidates",
                      (json_int_t)counts->candidates, "labelled", (json_int_t)counts->labelled, "capped",
-                     (json_int_t)counts->capped, "skipped", describe_skipped(counts));
+                     (json_int_t)counts->capped, "skipped", tally_skipped_json(counts));
 }
 
 json_t *log_counts(const struct tally *tally)
@@ -28,7 +19,7 @@ json_t *log_counts(const struct tally *tally)
     return json_pack("{sI sI sI sI sI so sI sI so}", "infeasible", (json_int_t)total.infeasible, "retired",
                      (json_int_t)total.retired, "too_hot", (json_int_t)tally->too_hot, "known",
                      (json_int_t)tally->known, "unknown", (json_int_t)tally->unknown, "skipped",
-                     describe_skipped(&total), "skippable_conditions",
+                     tally_skipped_json(&total), "skippable_conditions",
                      (json_int_t)tally->skippable_conditions, "evaluated_conditions",
                      (json_int_t)tally->evaluated_conditions, "criteria", criteria);
 }

@@ -428,8 +428,9 @@ struct blockers blockers_find(struct arena *arena, const struct graph *graph)
                             .graph = graph,
                             .by_cause.arena = scratch,
                             .blocker_before = ARENA_ARRAY(scratch, uint32_t, graph->blocks.count)};
-    while (search.successors.count < 1 + graph->blocks.count + graph->function_count)
+    do
         LIST_PUSH(scratch, search.successors, (node_list){0});
+    while (search.successors.count < 1 + graph->blocks.count + graph->function_count);
     LIST_EACH (block, graph->blocks)
         add_block(&search, block);
     struct dominators dominators = count_dominated(&search);

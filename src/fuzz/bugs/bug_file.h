@@ -1,4 +1,5 @@
-/* Bugs as JSON: each in the bug.json of its folder, and all in summary.json. docs/reference.md has the fields. */
+/* Bugs as JSON: each in the bug.json of its folder, and all in summary.json. docs/reference.md has the
+ * fields. */
 #ifndef FINECOV_FUZZ_BUGS_BUG_FILE_H
 #define FINECOV_FUZZ_BUGS_BUG_FILE_H
 

@@ -45,7 +45,7 @@ static const char *literal(struct arena *arena, const char *words)
     struct text text = {.arena = arena};
     for (const char *at = words; *at; at++) {
         if (strchr("[]{}", *at))
-            text_add_char(&text, strchr("[]", *at) ? '\\' : *at);
+            text_add_char(&text, (char)(strchr("[]", *at) ? '\\' : *at));
         text_add_char(&text, *at);
     }
     return text_string(&text);

@@ -6,8 +6,10 @@
 #include "base/words.h"
 #include "fuzz/output/status.h"
 
+#include <ctype.h>
 #include <ini.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 struct reading {
@@ -40,11 +42,25 @@ static void add_fuzzer_option(struct reading *reading, const char *key, const ch
         strings_add(arena, &reading->unused, arena_string(arena, key));
 }
 
-static int take_option(void *context, const char *section, const char *key, const char *value)
+/* inih knows only comments that follow a semicolon. */
+static const char *without_comment_or_quotes(struct arena *arena, const char *value)
+{
+    const char *comment = strstr(value, " #");
+    value = string_trim(arena, value, comment ? (size_t)(comment - value) : strlen(value));
+    size_t length = strlen(value);
+    bool is_quoted = length >= 2 && strchr("\"'", value[0]) && value[length - 1] == value[0];
+    return is_quoted ? arena_copy(arena, value + 1, length - 2) : value;
+}
+
+static int take_option(void *context, const char *section, const char *name, const char *value)
 {
     static const char *const variables[][2] = {
         {"asan", "ASAN_OPTIONS"}, {"ubsan", "UBSAN_OPTIONS"}, {"msan", "MSAN_OPTIONS"}};
     struct reading *reading = context;
+    char *key = arena_string(reading->arena, name);
+    for (char *at = key; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    value = without_comment_or_quotes(reading->arena, value);
     const char *variable = NULL;
     for (size_t i = 0; i < COUNT_OF(variables); i++)
         variable = strcasecmp(section, variables[i][0]) == 0 ? variables[i][1] : variable;
@@ -53,7 +69,7 @@ static int take_option(void *context, const char *section, const char *key, cons
     else if (strcasecmp(section, "libfuzzer") == 0)
         add_fuzzer_option(reading, key, value);
     else
-        strings_add(reading->arena, &reading->unused, arena_string(reading->arena, key));
+        strings_add(reading->arena, &reading->unused, key);
     return 1;
 }
 
