@@ -20,12 +20,17 @@ test_an_archive_of_seeds_is_unpacked_and_any_other_is_one_seed() {
     zip -qr h_seed_corpus.zip one two
     tar czf Seeds.tar.gz one
     cp h_seed_corpus.zip sample.zip
-    same "2" "$(inputs_of h_seed_corpus.zip | grep -o 'h_seed_corpus.zip/[0-9-]*a.txt' | wc -l)"
-    same "Seeds.tar.gz/a.txt" "$(inputs_of Seeds.tar.gz)"
+    same "h_seed_corpus.zip/one/a.txt h_seed_corpus.zip/two/a.txt" "$(inputs_of h_seed_corpus.zip)"
+    same "Seeds.tar.gz/one/a.txt" "$(inputs_of Seeds.tar.gz)"
+    ln -s a.txt one/link && tar cPf odd_seeds.tar --transform 's,^one,../..,' one
+    same "odd_seeds.tar/a.txt" "$(inputs_of odd_seeds.tar)"
+    contains "links and special files are left out of odd_seeds.tar: 1" told
     same sample.zip "$(inputs_of sample.zip)"
     contains "the archive sample.zip is used as one input" told
     finecov search -i h_seed_corpus.zip -o out --time 1s -- ./searched >said 2>told
     same 2 "$(grep -lxE 'first|second' out/corpus/* | xargs cat | sort -u | grep -cxE 'first|second')"
+    tar cf campaign_corpus.tar out
+    same "$(inputs_of out | wc -w)" "$(inputs_of campaign_corpus.tar | wc -w)" "inputs of a packed campaign"
     head -c 150 h_seed_corpus.zip >cut_corpus.zip
     refuses 1 "cannot unpack cut_corpus.zip" finecov fuzz -i cut_corpus.zip -o other harness.c
     absent other
@@ -54,6 +59,12 @@ test_finds_that_afl_names_by_their_hash_are_inputs() {
 
 ODD=$'a "b\' %s:c,d=e;$f\\*@@\n\xe9'
 
+finds_a_bug() {
+    local status=0
+    finecov fuzz -i seeds --time 1s --fail-on-crash "$@" >said 2>told || status=$?
+    same 3 $status "$(<told)"
+}
+
 # shows_bug OUT
 shows_bug() {
     same "1 harness.c 1" "$(jq -r '(.bugs | length), (.bugs[0].stack[0] | capture("(?<f>harness.c):(?<l>[0-9]+)$") | .f, .l)' "$1/summary.json" | xargs)"
@@ -66,8 +77,7 @@ test_any_character_in_the_path_of_the_output() {
     (cd project && build)
     seeds a X
     # shellcheck disable=SC2016 # for the build's shell
-    finecov fuzz -i seeds -o "$ODD" --time 1s --fail-on-crash --source project --build '$CC $PWD/harness.c $LIB_FUZZING_ENGINE -o h' --run ./h \
-        >said 2>told || (($? == 3)) || fail "$(<told)"
+    finds_a_bug -o "$ODD" --source project --build '$CC $PWD/harness.c $LIB_FUZZING_ENGINE -o h' --run ./h
     shows_bug "$ODD"
     lacks warning: <(grep -v 'seeds that crash' told)
     cp -a "$ODD" copy
@@ -82,19 +92,22 @@ test_any_character_in_the_path_of_the_sources() {
     same 2 "$(finecov cover -i "$PWD/seeds" -o "$PWD/c.db" -- "$PWD/searched" | grep -ao '[0-9]* inputs' | cut -d' ' -f1)"
     finecov search -i "$PWD/seeds" -o searching --time 1s -- "$PWD/searched" >said 2>told || fail "$(<told)"
     same 1 "$(jq '.bugs | length' searching/summary.json)"
-    finecov fuzz -i seeds -o out --time 1s --fail-on-crash harness.c >said 2>told || (($? == 3)) || fail "$(<told)"
+    finds_a_bug -o out harness.c
     same "1 true" "$(summary '(.bugs | length), .executions > 0')"
     lacks warning: <(grep -v 'seeds that crash' told)
 }
 
 test_a_child_that_ignores_the_interrupt_is_killed() {
     set -m
-    finecov cover -o c.db -- sh -c "trap '' TERM; touch started; while :; do sleep 0.1; done" 2>told &
+    finecov cover -o c.db -- sh -c "trap '' TERM; echo \$\$ >started; while :; do sleep 0.1; done" 2>told &
     campaign=$!
     set +m
-    await test -e started
+    await test -s started
     kill -TERM "$campaign"
-    wait "$campaign" || same 143 $?
+    local status=0
+    wait "$campaign" || status=$?
+    same 143 $status
+    absent "/proc/$(<started)"
 }
 
 run_tests "$@"

@@ -6,7 +6,8 @@
 # Lines of "FILE HEADER". Headers of runtime/ are not in here, and anyone may include them.
 includes() (
     cd "$1"
-    grep -rHo --include='*.[ch]' '^#include "[^"]*' -- * | sed 's/:#include "/ /' | while read -r file header; do
+    grep -rHo --include='*.[ch]' '^#include ["<][^">]*' -- * | sed 's/:#include ./ /' | while read -r file header; do
+        [[ ! -e ${file%/*}/$header ]] || header=$(realpath --relative-to=. "${file%/*}/$header")
         [[ ! -e $header ]] || echo "$file $header"
     done
 )
@@ -35,6 +36,7 @@ is_refused() {
 
 test_each_wrong_direction_is_refused() {
     is_refused base/a.c fuzz/one/b.h "of a part above its own"
+    is_refused base/a.c ../fuzz/one/b.h "of a part above its own"
     is_refused fuzz/one/b.c fuzz/two/c.h "loop"
     is_refused misc/d.c base/a.h "none of the parts"
 }

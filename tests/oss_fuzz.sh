@@ -5,7 +5,7 @@
 
 # Two harnesses, one of them in C++, and a second checkout. The library's own checkout has another name than in $SRC.
 make_project() {
-    mkdir -p projects/door checkout helper
+    mkdir -p projects/door checkout/sub helper
     cp "$TESTS"/../examples/records/records.[ch] checkout
     echo '#define HELPED 1' >helper/helper.h
     cat >projects/door/Dockerfile <<'END'
@@ -14,13 +14,16 @@ FROM base-builder
 RUN apt-get update && \
     apt-get install -y zip
 RUN git clone --depth 1 -b main https://example.invalid/helper.git && git clone https://example.invalid/x.git /src/door
-RUN git clone https://example.invalid/corpora && touch $SRC/extra
+RUN git clone https://example.invalid/corpora; touch $SRC/extra
+ENV MORE=1
 WORKDIR door
+COPY missing.h $SRC/door/sub
+COPY first.c $SRC/door/sub
 COPY build.sh *_fuzzer.* *.dict $SRC/
 COPY first.c ${SRC}/door/fuzz/renamed.c
 END
     cat >projects/door/build.sh <<'END'
-[[ $SANITIZER == address && $FUZZING_ENGINE == libfuzzer && $PWD == "$SRC/door" ]]
+[[ $SANITIZER == address && $FUZZING_ENGINE == libfuzzer && $PWD == "$SRC/door" && -f sub/first.c ]] || exit 1
 echo built >>"$BUILDS"
 $CC $CFLAGS -c records.c -o $WORK/records.o
 $CC $CFLAGS -I. -I../helper -c fuzz/renamed.c
@@ -52,7 +55,8 @@ test_each_harness_gets_its_files_and_shares_the_builds() {
     grep -qx 'REC1 a seed' out/first_fuzzer/corpus/* || fail "the seeds are not unpacked"
     contains "of the name" out/first_fuzzer/work/dictionary
     contains "of the options" out/second_fuzzer/work/dictionary
-    for words in "also clones https://example.invalid/corpora" "is not run: touch" "not used with AFL++: only_ascii"; do
+    for words in "also clones https://example.invalid/corpora" "is not run: touch" "is not run: ENV MORE=1" "missing.h, which matches no file" \
+        "not used with AFL++: only_ascii"; do
         contains "$words" refused.err
     done
     if sh out/first_fuzzer/bugs/*/reproduce 2>reproduced; then fail "the script shows no bug"; fi
@@ -61,15 +65,16 @@ test_each_harness_gets_its_files_and_shares_the_builds() {
     same 3 "$(wc -l <builds)" "builds in a second run"
 }
 
-test_options_reach_libfuzzer_and_ctrl_c_ends_all() {
+test_options_reach_the_fuzzer_and_ctrl_c_ends_all() {
     make_project
     start_campaign "${PROJECT[@]}" --fuzzer libfuzzer --run second_fuzzer
     await pgrep -f "$PWD/out/work/builds/plain/.*/second_fuzzer .*-max_len=77 -only_ascii=1"
     contains "ASAN_OPTIONS=redzone=64" "/proc/$(pgrep -nf "^$PWD/out/work/builds/plain/.*-max_len")/environ"
     press_ctrl_c
     absent out/first_fuzzer
-    start_campaign "${PROJECT[@]}" --fuzzer libfuzzer
-    await grep "round 1" told
+    printf '[libfuzzer]\nmax_len = 66\n' >projects/door/first_fuzzer.options
+    start_campaign "${PROJECT[@]}"
+    await pgrep -f "^afl-fuzz .*$PWD/out.* -G 66 "
     press_ctrl_c
     lacks "harness 2 of 2" told
 }
@@ -81,6 +86,10 @@ test_mistakes_are_explained() {
     touch projects/door/project.yaml
     refuses 2 "clone https://example.invalid/x.git" finecov fuzz -o out --source projects/door --oss-fuzz projects/door
     refuses 1 "was not made with --oss-fuzz" finecov fuzz -o helper "${PROJECT[@]}"
+    mkdir shared && ln -s ../shared checkout/fuzz
+    refuses 1 "a link leads door/fuzz/renamed.c out of the checkout" finecov fuzz -o out "${PROJECT[@]}"
+    absent shared/renamed.c
+    rm checkout/fuzz
     # shellcheck disable=SC2016 # for the build's shell
     echo '$CC -c records.c' >projects/door/build.sh
     refuses 1 "left no harness in \$OUT" finecov fuzz -o out "${PROJECT[@]}"

@@ -89,10 +89,14 @@ test_each_spelling_of_no_undefined_symbols_is_dropped() {
 $CC -fPIC -c lib.c
 for spelling in -Wl,--no-undefined -Wl,-z,defs -Wl,-no-undefined -Wl,-zdefs -Wl,-z,relro,-z,defs -Wl,--as-needed,--no-undefined \
     '-Xlinker --no-undefined' @compiler.rsp -Wl,@linker.rsp '-z defs' '-Wl,-z -Wl,defs' '-Xlinker -z -Xlinker defs' \
-    --for-linker=--no-undefined -Wl,--unresolved-symbols=report-all '-fuse-ld=gold -z defs' '-fuse-ld=lld-14 -z defs'; do
+    --for-linker=--no-undefined -Wl,--unresolved-symbols=report-all -Wl,--unresolved-symbols,report-all -Wl,--unresolved=report-all \
+    '-fuse-ld=gold -z defs' '-fuse-ld=lld-14 -z defs'; do
     $CC --shared $spelling lib.o -o libparse.so
 done
-$CC harness.c -L. -lparse -Wl,-rpath,$PWD -lFuzzingEngine -o fuzzer
+$CC -c harness.c
+for spelling in '-l FuzzingEngine' -Wl,-lFuzzingEngine -lFuzzingEngine; do
+    $CC harness.o -L. -lparse -Wl,-rpath,$PWD $spelling -o fuzzer
+done
 END
     seeds a X
     fuzz -i seeds --time 1s --fuzzer libfuzzer --sanitize address --source project --build 'sh -e build.sh' --run ./fuzzer

@@ -270,7 +270,7 @@ test_afl_takes_up_a_find() {
     AFL_SKIP_CPUFREQ=1 AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1 AFL_NO_UI=1 AFL_SYNC_TIME=1 \
         setpriv --pdeathsig TERM afl-fuzz -i seeds -o afl -V 100 -- ./fuzzed >afl.log &
     local fuzzer=$!
-    until [[ -e afl/default/fuzzer_stats ]]; do kill -0 $fuzzer && sleep 0.1; done
+    until [[ -e afl/default/fuzzer_stats ]]; do kill -0 $fuzzer || fail "$(<afl.log)"; sleep 0.1; done
     start_search --sync afl -- "$PWD/out.program"
     await sh -c 'grep -l "i found!" afl/default/queue/*sync:finecov*'
     kill $fuzzer

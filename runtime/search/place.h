@@ -1,5 +1,5 @@
-/* Where a site is, from the description of its unit. src/coverage/record.h has the format, and each site is
- * on a line of its own. This runs in a program that has just crashed, and so allocates nothing. */
+/* Where a site is, from the description of its unit. src/coverage/replay/record.h has the format. This runs
+ * in a program that has just crashed, and so allocates nothing. */
 #ifndef FINECOV_RUNTIME_PLACE_H
 #define FINECOV_RUNTIME_PLACE_H
 

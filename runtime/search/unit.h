@@ -85,7 +85,8 @@ struct __finecov_runtime {
     void (*remove)(struct __finecov_unit *unit);
     /* The site has used up its visits. */
     void (*visit)(struct __finecov_unit *unit, unsigned site, int is_first_gate);
-    /* The distance is below the label's threshold. src/rewrite/operands.h says what the two words are. */
+    /* The distance is below the label's threshold. src/compile/rewrite/operands.h says what the two words
+     * are. */
     void (*note)(struct __finecov_unit *unit, unsigned label, unsigned long distance, unsigned long left,
                  unsigned long right);
     /* An access has less room than the threshold of `label` after it, or than that of the next before it. The

@@ -2,6 +2,7 @@
 
 #include "base/environment.h"
 #include "base/path.h"
+#include "base/words.h"
 
 #include <string.h>
 
@@ -73,22 +74,33 @@ bool link_is_static(const struct call *call)
     return false;
 }
 
-/* Puts a harmless word in the place of each that refuses undefined symbols: the -z before it may be in an
+/* Puts a harmless word in the place of each that refuses undefined symbols: the option before it may be in an
  * argument of its own, and has to keep a value. Returns whether there was any. */
-static bool allow_undefined(string_list words, bool *follows_z)
+static bool allow_undefined(string_list words, const char **previous)
 {
     bool is_changed = false;
     LIST_EACH (word, words) {
         const char *name = with_one_dash(*word), *before = *word;
-        if (*follows_z && string_equals(*word, "defs"))
+        if (string_equals(*previous, "-z") && string_equals(*word, "defs"))
             *word = "combreloc";
+        else if (string_starts_with(*previous, "-unresolved") && !strchr(*previous, '='))
+            *word = "ignore-all";
         else if (STRING_IS_ONE_OF(name, "-no-undefined", "-zdefs", "-no-allow-shlib-undefined") ||
-                 string_starts_with(name, "-unresolved-symbols="))
+                 (string_starts_with(name, "-unresolved") && strchr(name, '=')))
             *word = "--allow-shlib-undefined";
-        *follows_z = string_equals(before, "-z");
+        *previous = name;
         is_changed |= *word != before;
     }
     return is_changed;
+}
+
+/* Older build scripts of OSS-Fuzz link this library in the place of $LIB_FUZZING_ENGINE. */
+static bool names_engine(struct arena *arena, const struct argument *argument, string_list passed)
+{
+    const char *whole = passed.count > 0 ? words_join(arena, passed, "")
+                                         : string_format(arena, "%s%s", argument->word,
+                                                         argument->value ? argument->value : "");
+    return string_equals(whole, "-lFuzzingEngine");
 }
 
 /* A shared library gets the runtimes of the fuzzer and of the sanitizers from the program, so it has to be
@@ -102,19 +114,20 @@ void link_adapt_to_campaign(struct arena *arena, struct compiler *compiler)
     struct call call = call_parse(arena, compiler->arguments, compiler->is_cxx_driver);
     enum link_product product = link_product(arena, &call);
     string_list words = {0};
-    bool is_changed = false, follows_z = false;
+    bool is_changed = false;
+    const char *previous = "";
     LIST_EACH (argument, call.arguments) {
         string_list passed = passed_words(arena, argument);
-        if (product == LINK_SHARED_LIBRARY && allow_undefined(passed, &follows_z)) {
+        if (product == LINK_SHARED_LIBRARY && allow_undefined(passed, &previous)) {
             LIST_EACH (word, passed)
                 STRINGS_ADD(arena, &words, "-Xlinker", *word);
             is_changed = true;
             continue;
         }
-        bool is_engine = string_equals(argument->word, "-lFuzzingEngine");
+        bool is_engine = names_engine(arena, argument, passed);
         is_changed |= is_engine;
         strings_add(arena, &words, is_engine ? engine : argument->word);
-        if (argument->value)
+        if (argument->value && !is_engine)
             strings_add(arena, &words, argument->value);
     }
     if (!is_changed) {

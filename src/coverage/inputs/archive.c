@@ -6,6 +6,8 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { MOST_GIB = 4, MOST_MEMBERS = 1000000, BLOCK_BYTES = 1 << 16 };
@@ -36,9 +38,29 @@ static bool refuse(const struct unpacking *unpacking, const char *reason)
                 unpacking->path, reason ? reason : "it is damaged");
 }
 
-static bool unpack_member(struct arena *arena, struct unpacking *unpacking, const char *name)
+/* A member keeps its folders, by which the output of a fuzzer is known, but none that would lead outside. */
+static const char *place_of(struct arena *arena, const struct unpacking *unpacking, const char *member)
 {
-    struct text bytes = {.arena = arena};
+    enum { LONGEST_NAME = 200, LONGEST_PATH = 2000 };
+    const char *folder = unpacking->folder, *name = NULL;
+    char *rest = arena_string(arena, member);
+    for (const char *part = strsep(&rest, "/"); part; part = strsep(&rest, "/")) {
+        if (STRING_IS_ONE_OF(part, "", ".", ".."))
+            continue;
+        if (name && strlen(folder) < LONGEST_PATH &&
+            folder_create(path_join(arena, folder, name), &(struct error){0}))
+            folder = path_join(arena, folder, name);
+        name = part + (strlen(part) > LONGEST_NAME ? strlen(part) - LONGEST_NAME : 0);
+    }
+    name = name ? name : "input";
+    const char *path = path_join(arena, folder, name);
+    for (uint64_t number = unpacking->members; file_exists(path); number++)
+        path = string_format(arena, "%s/%llu-%s", folder, (unsigned long long)number, name);
+    return path;
+}
+
+static bool copy_member(struct unpacking *unpacking, FILE *file)
+{
     char block[BLOCK_BYTES];
     for (la_ssize_t count; (count = archive_read_data(unpacking->archive, block, sizeof block)) != 0;) {
         if (count < 0)
@@ -46,19 +68,27 @@ static bool unpack_member(struct arena *arena, struct unpacking *unpacking, cons
         unpacking->bytes += (uint64_t)count;
         if (unpacking->bytes > (uint64_t)MOST_GIB << 30)
             return refuse(unpacking, "it holds more than 4 GiB");
-        text_add_bytes(&bytes, block, (size_t)count);
+        if (fwrite(block, 1, (size_t)count, file) != (size_t)count)
+            return refuse(unpacking, strerror(errno));
     }
-    enum { LONGEST_NAME = 200 };
-    name += strlen(name) > LONGEST_NAME ? strlen(name) - LONGEST_NAME : 0;
-    const char *path = path_join(arena, unpacking->folder, name);
-    for (uint64_t number = unpacking->members; file_exists(path); number++)
-        path = string_format(arena, "%s/%llu-%s", unpacking->folder, (unsigned long long)number, name);
-    return file_write(path, text_string(&bytes), bytes.length, unpacking->error);
+    return true;
+}
+
+static bool unpack_member(struct unpacking *unpacking, struct archive_entry *entry)
+{
+    /* A name that the locale cannot spell is lost. */
+    const char *name = archive_entry_pathname(entry);
+    struct arena *arena = arena_new();
+    FILE *file = fopen(place_of(arena, unpacking, name ? name : ""), "wbe");
+    bool is_done = file ? copy_member(unpacking, file) : refuse(unpacking, strerror(errno));
+    arena_free(arena);
+    return (!file || fclose(file) == 0 || refuse(unpacking, strerror(errno))) && is_done;
 }
 
 static bool unpack_all(struct unpacking *unpacking)
 {
     struct archive_entry *entry = NULL;
+    size_t others = 0;
     for (int status; (status = archive_read_next_header(unpacking->archive, &entry)) != ARCHIVE_EOF;) {
         if (status < ARCHIVE_WARN)
             return refuse(unpacking, archive_error_string(unpacking->archive));
@@ -66,15 +96,19 @@ static bool unpack_all(struct unpacking *unpacking)
             return refuse(unpacking, "it holds more than a million files");
         if (interrupt_is_pending())
             return FAIL(unpacking->error, "interrupted");
-        /* A name that the locale cannot spell is lost. */
-        const char *name = archive_entry_pathname(entry);
-        struct arena *arena = arena_new();
-        bool is_done = archive_entry_filetype(entry) != AE_IFREG ||
-                       unpack_member(arena, unpacking, name ? path_name(name) : "input");
-        arena_free(arena);
-        if (!is_done)
+        /* A hard link has the bytes of an earlier member. */
+        if (archive_entry_hardlink(entry) || archive_entry_filetype(entry) == AE_IFDIR)
+            continue;
+        if (archive_entry_filetype(entry) != AE_IFREG)
+            others++;
+        else if (!unpack_member(unpacking, entry))
             return false;
     }
+    if (others > 0)
+        fprintf(stderr,
+                "finecov: warning: links and special files are left out of %s: %zu\n  pack the files that "
+                "the links lead to\n",
+                unpacking->path, others);
     return true;
 }
 

@@ -69,7 +69,9 @@ bool given_inputs_open(struct arena *arena, string_list named, struct given_inpu
 const char *given_inputs_origin(struct arena *arena, const struct given_inputs *given, const char *path)
 {
     const char *below = given->unpacked && path ? path_below(given->unpacked, path) : NULL;
-    return below ? path_join(arena, given->archives.items[strtoul(below, NULL, 10)], path_name(path)) : path;
+    return below ? string_format(arena, "%s%s", given->archives.items[strtoul(below, NULL, 10)],
+                                 below + strcspn(below, "/"))
+                 : path;
 }
 
 void given_inputs_close(struct given_inputs *given)

@@ -110,9 +110,10 @@ static bool copy_entry(const struct copying *copying, const char *from, const ch
         return FAIL(copying->error, "interrupted");
     if (lstat(from, &status) != 0 || is_left_out(copying, from, &status))
         return true;
+    /* What is there may be a link to something of the user's. */
+    unlink(to);
     if (S_ISDIR(status.st_mode))
         return copy_folder(copying, from, to);
-    unlink(to);
     if (S_ISLNK(status.st_mode))
         return check(copying, copy_link(copying, from, to), from);
     if (is_library(from))

@@ -118,13 +118,19 @@ static void describe_files(const struct build_context *context, const struct var
     strings_add(arena, &build->environment, "LC_ALL=C");
 }
 
+/* The nearest folder on the path that exists, with its links resolved. */
+static const char *real_folder_of(struct arena *arena, const char *path)
+{
+    while (!file_is_folder(path))
+        path = path_folder(arena, path);
+    return path_absolute(arena, path);
+}
+
 static bool check_program_is_ours(const struct build_context *context, const struct variant *variant,
                                   struct error *error)
 {
-    const char *folder = path_folder(context->arena, variant_program(context, variant));
-    while (!file_exists(folder))
-        folder = path_folder(context->arena, folder);
-    folder = path_absolute(context->arena, folder);
+    const char *folder =
+        real_folder_of(context->arena, path_folder(context->arena, variant_program(context, variant)));
     return path_below(variant->folder, folder) ||
            FAIL(error,
                 "a link leads %s out of --source, to %s, which all builds would share\nbuild in a real "
@@ -158,6 +164,17 @@ static bool describe_project(const struct build_context *context, const struct v
     return true;
 }
 
+static bool copy_part(struct arena *arena, struct target_part part, const char *snapshot, struct error *error)
+{
+    const char *to = path_join(arena, snapshot, part.to), *folder = real_folder_of(arena, to);
+    if (file_exists(snapshot) && !string_equals(folder, snapshot) && !path_below(snapshot, folder))
+        return FAIL(error,
+                    "a link leads %s out of the checkout, so copying there would change %s\nput a real "
+                    "folder in the place of the link",
+                    part.to, folder);
+    return tree_copy(part.from, to, error);
+}
+
 bool build_context_take_snapshot(struct build_context *context, struct error *error)
 {
     const struct target *target = context->settings.target;
@@ -167,7 +184,7 @@ bool build_context_take_snapshot(struct build_context *context, struct error *er
     folder_remove(snapshot);
     bool is_copied = target->parts.count > 0 || tree_copy(target->tree, snapshot, error);
     LIST_EACH (part, target->parts)
-        is_copied = is_copied && tree_copy(part->from, path_join(context->arena, snapshot, part->to), error);
+        is_copied = is_copied && copy_part(context->arena, *part, snapshot, error);
     context->snapshot = is_copied ? snapshot : NULL;
     return is_copied;
 }

@@ -7,7 +7,7 @@
 
 struct campaign_state;
 
-/* The functions leave their errors in the course. */
+/* The functions leave their errors in the state. */
 struct strategy {
     const char *name;
     enum labels labels; /* that the fuzzer gets */

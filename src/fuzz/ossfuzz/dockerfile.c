@@ -48,8 +48,15 @@ static void read_clone(struct arena *arena, string_list words, struct dockerfile
         LIST_PUSH(arena, file->clones, (struct dockerfile_step){operands.items[0], to, false});
 }
 
-static void read_run(struct arena *arena, string_list words, struct dockerfile *file)
+static void read_run(struct arena *arena, string_list written, struct dockerfile *file)
 {
+    string_list words = {0};
+    LIST_EACH (word, written) {
+        bool ends_command = strlen(*word) > 1 && string_ends_with(*word, ";");
+        strings_add(arena, &words, arena_copy(arena, *word, strlen(*word) - ends_command));
+        if (ends_command)
+            strings_add(arena, &words, ";");
+    }
     for (size_t first = 1, end = 1; first < words.count; first = ++end) {
         while (end < words.count && !STRING_IS_ONE_OF(words.items[end], "&&", "||", ";"))
             end++;
@@ -103,6 +110,8 @@ struct dockerfile dockerfile_parse(struct arena *arena, const char *text)
             read_run(arena, words, &file);
         else if (strcasecmp(name, "COPY") == 0 || strcasecmp(name, "ADD") == 0)
             read_copy(arena, words, &file);
+        else if (strcasecmp(name, "ENV") == 0)
+            strings_add(arena, &file.other_commands, words_join(arena, words, " "));
     }
     file.work_folder = file.work_folder ? file.work_folder : ".";
     return file;

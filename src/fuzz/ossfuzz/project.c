@@ -75,8 +75,12 @@ static void add_copy(struct layout *layout, const char *context, struct dockerfi
 {
     struct arena *arena = layout->arena;
     bool is_into_folder = copy.is_into_folder;
-    LIST_EACH (part, layout->target->parts)
-        is_into_folder |= string_equals(part->to, copy.to) && file_is_folder(part->from);
+    LIST_EACH (part, layout->target->parts) {
+        const char *below = string_equals(part->to, copy.to) ? "."
+                            : string_equals(part->to, ".")   ? copy.to
+                                                             : path_below(part->to, copy.to);
+        is_into_folder |= below && file_is_folder(path_join(arena, part->from, below));
+    }
     glob_t found = {0};
     glob(path_join(arena, as_literal_pattern(arena, context), copy.from), 0, NULL, &found);
     for (size_t i = 0; i < found.gl_pathc; i++) {
@@ -86,6 +90,8 @@ static void add_copy(struct layout *layout, const char *context, struct dockerfi
                      ? copy.to
                      : path_join(arena, copy.to, path_name(path)));
     }
+    if (found.gl_pathc == 0)
+        status_note("warning: the Dockerfile copies %s, which matches no file in %s", copy.from, context);
     globfree(&found);
 }
 
