@@ -175,6 +175,9 @@ test_fuzzing_starts_on_the_first_build_and_ends_on_time() {
     fuzz -i seeds --time 8s --source project --run ./tool --build 'case $PWD in */plain/*) ;; *) sleep 300 ;; esac; make'
     same "true true true" "$(summary '.executions > 0, .seconds < 11, .unchecked > 0')"
     contains "the sanitized build is not ready" told
+    cp -r out unmeasured && rm -f unmeasured/coverage.db
+    refuses 3 "no coverage has been measured" finecov report unmeasured --fail-under 50
+    contains "Run the campaign again" refused.out
     contains "have not run under AddressSanitizer" said
     nothing_runs || fail "a build runs on"
 }

@@ -14,7 +14,7 @@ FROM base-builder
 RUN apt-get update && \
     apt-get install -y zip
 RUN git clone --depth 1 -b main https://example.invalid/helper.git && git clone https://example.invalid/x.git /src/door
-RUN git clone https://example.invalid/corpora; touch $SRC/extra
+RUN git clone https://example.invalid/corpora; mkdir $SRC/made && cp door/records.* $SRC/made && touch /extra && touch skipped
 ENV MORE=1
 WORKDIR door
 COPY missing.h $SRC/door/sub
@@ -23,7 +23,7 @@ COPY build.sh *_fuzzer.* *.dict $SRC/
 COPY first.c ${SRC}/door/fuzz/renamed.c
 END
     cat >projects/door/build.sh <<'END'
-[[ $SANITIZER == address && $FUZZING_ENGINE == libfuzzer && $PWD == "$SRC/door" && -f sub/first.c ]] || exit 1
+[[ $SANITIZER == address && $FUZZING_ENGINE == libfuzzer && $PWD == "$SRC/door" && -f sub/first.c && -f ../made/records.h && ! -e ../skipped ]] || exit 1
 echo built >>"$BUILDS"
 $CC $CFLAGS -c records.c -o $WORK/records.o
 $CC $CFLAGS -I. -I../helper -c fuzz/renamed.c
@@ -55,7 +55,7 @@ test_each_harness_gets_its_files_and_shares_the_builds() {
     grep -qx 'REC1 a seed' out/first_fuzzer/corpus/* || fail "the seeds are not unpacked"
     contains "of the name" out/first_fuzzer/work/dictionary
     contains "of the options" out/second_fuzzer/work/dictionary
-    for words in "also clones https://example.invalid/corpora" "is not run: touch" "is not run: ENV MORE=1" "missing.h, which matches no file" \
+    for words in "also clones https://example.invalid/corpora" "is not run: touch /extra" "is not run: ENV MORE=1" "missing.h, which matches no file" \
         "not used with AFL++: only_ascii"; do
         contains "$words" refused.err
     done

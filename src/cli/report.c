@@ -30,6 +30,12 @@ struct subject_of_report {
 static void print_summary(struct arena *arena, const struct advice *advice,
                           const struct subject_of_report *subject, size_t most_functions)
 {
+    if (subject->campaign && advice->coverage->inputs.count == 0) {
+        puts("No coverage has been measured, since no build with labels was ready. Run the campaign again "
+             "with a longer --time.");
+        bug_text_print(arena, &subject->bugs, subject->campaign);
+        return;
+    }
     summary_print_inputs(advice->coverage, stdout);
     if (subject->campaign)
         bug_text_print(arena, &subject->bugs, subject->campaign);
@@ -96,6 +102,11 @@ static bool check_threshold(struct arena *arena, const struct coverage *coverage
     if (100 * (double)total.by_status[STATUS_COVERED] >= percent * (double)group_feasible(&total) &&
         (total.labels > 0 || percent == 0))
         return true;
+    if (coverage->inputs.count == 0) {
+        error_set(error, EXIT_BELOW_THRESHOLD,
+                  "no coverage has been measured\nrun the campaign again with a longer --time");
+        return false;
+    }
     error_set(error, EXIT_BELOW_THRESHOLD,
               "%s of the feasible labels are covered, which is under %g%%\n--html shows those that are not",
               total.labels > 0 ? group_share(arena, &total) : "none", percent);

@@ -331,7 +331,10 @@ void builds_stop(struct builds *builds)
     struct variant *const all[] = BUILDS_BESIDE(builds);
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         if (all[i]->supervisor) {
-            status_note("the %s build is not ready; the next run goes on with it", all[i]->name);
+            status_note(
+                "the %s build is not ready; the next run goes on with the files that are not compiled yet\n  "
+                "if one file takes longer than the whole campaign, give a longer --time, or compile with -O0",
+                all[i]->name);
             supervisor_ask_to_stop(all[i]->supervisor);
         }
     }

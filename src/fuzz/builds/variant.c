@@ -305,8 +305,8 @@ static bool explain_failure(const struct build_context *context, const struct va
                        : !context->settings.target->tree
                            ? "fix what the compiler reports; its flags go after --"
                        : context->settings.target->program_folder
-                           ? "install what the Dockerfile installs, and do its other steps; build.sh must "
-                             "use $SRC, $OUT and $WORK, not /src or /out"
+                           ? "install what the Dockerfile installs, and put its other steps at the top of "
+                             "build.sh; that must use $SRC, $OUT and $WORK, not /src or /out"
                        : strchr(variant->folder, ' ')
                            ? "many builds fail in a path with a space, so try another -o; or else fix --build"
                            : "fix --build. It runs in a copy of --source alone, without objects, build "

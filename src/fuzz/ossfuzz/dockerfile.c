@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/words.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -48,6 +49,30 @@ static void read_clone(struct arena *arena, string_list words, struct dockerfile
         LIST_PUSH(arena, file->clones, (struct dockerfile_step){operands.items[0], to, false});
 }
 
+/* Whether the word needs no quotes, and names no place outside the folders of the build. */
+static bool stays_inside(const char *word)
+{
+    static const char *const roots[] = {"$SRC", "${SRC}", "$OUT", "${OUT}", "$WORK", "${WORK}"};
+    const char *rest = word;
+    for (size_t i = 0; i < COUNT_OF(roots); i++)
+        if (string_starts_with(word, roots[i]) && strchr("/", word[strlen(roots[i])]))
+            rest = word + strlen(roots[i]);
+    for (const char *at = rest; *at; at++)
+        if (!isalnum((unsigned char)*at) && !strchr("_./*+-", *at))
+            return false;
+    return word[0] && word[0] != '/' && !strstr(word, "..") && !(word[0] == '-' && strchr(word, '/'));
+}
+
+static bool only_arranges_files(string_list command)
+{
+    LIST_EACH (word, command)
+        if (!stays_inside(*word))
+            return false;
+    return command.count > 1 &&
+           STRING_IS_ONE_OF(command.items[0], "cd", "cp", "mv", "mkdir", "touch", "zip", "unzip");
+}
+
+/* A command may depend on the one before it, so none is taken after one that is not. */
 static void read_run(struct arena *arena, string_list written, struct dockerfile *file)
 {
     string_list words = {0};
@@ -57,6 +82,8 @@ static void read_run(struct arena *arena, string_list written, struct dockerfile
         if (ends_command)
             strings_add(arena, &words, ";");
     }
+    string_list taken = {0};
+    bool takes = file->work_folder != NULL;
     for (size_t first = 1, end = 1; first < words.count; first = ++end) {
         while (end < words.count && !STRING_IS_ONE_OF(words.items[end], "&&", "||", ";"))
             end++;
@@ -64,9 +91,16 @@ static void read_run(struct arena *arena, string_list written, struct dockerfile
         if (command.count > 2 && string_equals(command.items[0], "git") &&
             string_equals(command.items[1], "clone"))
             read_clone(arena, command, file);
-        else if (command.count > 0 && !STRING_IS_ONE_OF(command.items[0], "apt-get", "apt"))
-            strings_add(arena, &file->other_commands, words_join(arena, command, " "));
+        else if (command.count > 0 && !STRING_IS_ONE_OF(command.items[0], "apt-get", "apt")) {
+            takes = takes && only_arranges_files(command);
+            strings_add(arena, takes ? &taken : &file->other_commands, words_join(arena, command, " "));
+        }
     }
+    if (taken.count > 0)
+        strings_add(arena, &file->file_commands,
+                    string_format(arena, "cd ./%s && %s",
+                                  words_quote(arena, file->work_folder, QUOTING_SHELL),
+                                  words_join(arena, taken, " && ")));
 }
 
 static void read_copy(struct arena *arena, string_list words, struct dockerfile *file)

@@ -130,9 +130,13 @@ static void lay_out(struct layout *layout, const struct dockerfile *file, const 
         status_note("warning: this step of the Dockerfile is not run: %.200s", *command);
 }
 
-static const char *command_for(struct arena *arena, const char *work_folder)
+static const char *command_for(struct arena *arena, const struct dockerfile *file)
 {
-    const char *folder = words_quote(arena, work_folder, QUOTING_SHELL);
+    const char *folder = words_quote(arena, file->work_folder, QUOTING_SHELL);
+    /* One may fail for want of a repository that the harness does not need. The log says so. */
+    struct text steps = {.arena = arena};
+    LIST_EACH (command, file->file_commands)
+        text_add_format(&steps, "{ (%s) || true; } && ", *command);
     return string_format(
         arena,
         "export SRC=\"$PWD\" OUT=\"$PWD/" PROGRAM_FOLDER "\" WORK=\"$PWD/finecov-work\" CC=clang CXX=clang++ "
@@ -140,8 +144,8 @@ static const char *command_for(struct arena *arena, const char *work_folder)
         "COVERAGE_FLAGS= FUZZER_LDFLAGS= FUZZING_ENGINE=libfuzzer FUZZING_LANGUAGE=c ARCHITECTURE=\"$(uname "
         "-m)\" "
         "LIB_FUZZING_ENGINE_DEPRECATED=\"$LIB_FUZZING_ENGINE\" && "
-        "mkdir -p \"$OUT\" \"$WORK\" ./%s && cd ./%s && exec bash -eu \"$SRC/build.sh\"",
-        folder, folder);
+        "mkdir -p \"$OUT\" \"$WORK\" ./%s && %scd ./%s && exec bash -eu \"$SRC/build.sh\"",
+        folder, text_string(&steps), folder);
 }
 
 bool project_read(struct arena *arena, const char *script, const char *source, struct target *target,
@@ -164,6 +168,6 @@ bool project_read(struct arena *arena, const char *script, const char *source, s
             "%s has the project's files for OSS-Fuzz, and not its code\nclone %s, and give that to --source",
             source, find_main_clone(&layout, &file)->from);
     lay_out(&layout, &file, path_absolute(arena, named));
-    target->build_command = command_for(arena, file.work_folder);
+    target->build_command = command_for(arena, &file);
     return true;
 }
