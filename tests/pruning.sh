@@ -7,7 +7,7 @@ export FINECOV_CC=clang FINECOV_STRICT=1
 PROVABLE=$TESTS/fixtures/provable.c
 
 infeasible() {
-    labels_of "select(.status == \"infeasible\") | $1" "${@:2}"
+    labels_of "select(.status == \"infeasible\") | $1" "${@:2}" | sed '/^$/d'
 }
 
 test_each_kind_of_proof() {
