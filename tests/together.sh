@@ -144,4 +144,13 @@ END
     (($(wc -l <measured) <= 4)) || fail "measured: $(xargs <measured)"
 }
 
+# The search is ready before the fuzzer, so its first run comes after a wait.
+test_a_wait_for_its_turn_does_not_cost_the_search_its_process() {
+    echo 'volatile int sink; int LLVMFuzzerTestOneInput(const char *d, long n) { sink = n > 2 && d[0] * d[1] == 1013; return 0; }' >harness.c
+    AFL_QUIET=1 afl-clang-fast -fsanitize=fuzzer harness.c -o fuzzed
+    FINECOV_MODE=search finecov-cc -fsanitize=fuzzer harness.c -o searched
+    fuzz --time 4s fuzzed searched
+    same "true true" "$(summary '.search.executions > 10000, .search.processes < 20')" "$(summary '.search | tojson')"
+}
+
 run_tests "$@"

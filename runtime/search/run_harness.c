@@ -138,7 +138,7 @@ static void renew_snapshot(void)
 
 static void note_first_run(uint64_t start_ns)
 {
-    uint64_t now_ns = clock_ns() - shared->waited_ns;
+    uint64_t now_ns = engine_now_ns();
     shared->first_run_ns = shared->first_run_ns > 0 ? shared->first_run_ns : now_ns - start_ns;
     worker->end_ns = now_ns + (now_ns - start_ns) * STARTING_SHARE + LEAST_LIFE_MS * UINT64_C(1000000);
     worker->first_usage = usage_read();
@@ -158,7 +158,7 @@ static _Noreturn void work(void)
         if (worker->completed_runs > 0 && is_worn_out())
             _exit(0);
         engine_next();
-        uint64_t start_ns = worker->completed_runs == 0 ? clock_ns() : 0;
+        uint64_t start_ns = worker->completed_runs == 0 ? engine_now_ns() : 0;
         renew_snapshot();
         run_input();
         if (worker->completed_runs == 1)
