@@ -29,6 +29,11 @@ test_labels() { follow docs/labels.md; }
 test_your_own_build() { follow docs/your-own-build.md; }
 test_coverage_and_reports() { follow docs/coverage.md; }
 
+test_experiments() {
+    [[ ! ${SAMPLE:-} && $(nproc) == 2 ]] || skip "the page shows what two idle cores give, in half a minute"
+    follow docs/experiments.md
+}
+
 # As GitHub names the anchors.
 anchors() {
     awk '/^```/ { inside = !inside } !inside && /^#+ /' "$1" | sed -E 's/^#+ //; s/[^[:alnum:] _-]//g; s/ /-/g; s/.*/\L&/'
