@@ -12,7 +12,7 @@ works() {
     same "" "$(ldd "$top"/bin/finecov{,-cc} | grep '=>' | grep -vF "$top" | grep -vE '^\slib(c|m|dl|rt|pthread)\.so')" "libraries from elsewhere"
     cp -r "$records"/* .
     FINECOV_CC=gcc "$old/ld-linux-x86-64.so.2" --library-path "$old" "$top/bin/finecov" labels --list records.c >listed
-    contains "length == NAME_BYTES" listed
+    contains "mcc [T] length > NAME_BYTES" listed
     export PATH=$top/bin:/usr/bin:/bin AFL_NO_AFFINITY=1
     FINECOV_MODE=search FINECOV_CC=$2/bin/x86_64-conda-linux-gnu-gcc finecov-cc -fsanitize=fuzzer records.c harness.c -o for-old-glibc
     finecov search -i seeds -o searched --time 3s -- ./for-old-glibc >said 2>&1 || fail "$(<said)"
