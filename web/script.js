@@ -30,7 +30,8 @@ function makeSortable(table) {
   });
 }
 
-/** Shows the first ten of its children, and more on demand. @param {HTMLElement} list */
+// Shows the first ten of its children, and more on demand.
+/** @param {HTMLElement} list */
 function makeShort(list) {
   const more = document.getElementById(list.dataset.more ?? "");
   const filters = document.getElementById(list.dataset.filters ?? "");
