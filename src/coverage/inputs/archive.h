@@ -7,8 +7,8 @@
 /* By its name. */
 bool archive_is_one(const char *path);
 
-/* Writes each regular file of it into the folder, which gets no subfolders. A member keeps the last part of
- * its name, after a number if another has that too. */
+/* Writes each regular file of it below the folder, under its own path without any "..". A name that is taken
+ * gets a number. Links and special files get a warning. */
 bool archive_unpack(const char *path, const char *folder, struct error *error);
 
 #endif

@@ -8,15 +8,23 @@
 #include <string.h>
 #include <strings.h>
 
+/* What follows the first of the roots that the path begins with, or NULL. They end with NULL. */
+static const char *after_root(const char *path, const char *const *roots)
+{
+    for (; *roots; roots++)
+        if (string_starts_with(path, *roots) && strchr("/", path[strlen(*roots)]))
+            return path + strlen(*roots);
+    return NULL;
+}
+
 /* NULL if the path leads out of $SRC. */
 static const char *resolve(struct arena *arena, const char *folder, const char *path)
 {
-    static const char *const roots[] = {"$SRC", "${SRC}", "/src"};
-    for (size_t i = 0; i < COUNT_OF(roots); i++) {
-        if (string_starts_with(path, roots[i]) && strchr("/", path[strlen(roots[i])])) {
-            path = string_format(arena, ".%s", path + strlen(roots[i]));
-            folder = ".";
-        }
+    static const char *const roots[] = {"$SRC", "${SRC}", "/src", NULL};
+    const char *below = after_root(path, roots);
+    if (below) {
+        path = string_format(arena, ".%s", below);
+        folder = ".";
     }
     if (!folder || path[0] == '/' || strchr(path, '$'))
         return NULL;
@@ -52,12 +60,9 @@ static void read_clone(struct arena *arena, string_list words, struct dockerfile
 /* Whether the word needs no quotes, and names no place outside the folders of the build. */
 static bool stays_inside(const char *word)
 {
-    static const char *const roots[] = {"$SRC", "${SRC}", "$OUT", "${OUT}", "$WORK", "${WORK}"};
-    const char *rest = word;
-    for (size_t i = 0; i < COUNT_OF(roots); i++)
-        if (string_starts_with(word, roots[i]) && strchr("/", word[strlen(roots[i])]))
-            rest = word + strlen(roots[i]);
-    for (const char *at = rest; *at; at++)
+    static const char *const roots[] = {"$SRC", "${SRC}", "$OUT", "${OUT}", "$WORK", "${WORK}", NULL};
+    const char *below = after_root(word, roots);
+    for (const char *at = below ? below : word; *at; at++)
         if (!isalnum((unsigned char)*at) && !strchr("_./*+-", *at))
             return false;
     return word[0] && word[0] != '/' && !strstr(word, "..") && !(word[0] == '-' && strchr(word, '/'));
