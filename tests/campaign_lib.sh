@@ -11,12 +11,19 @@ fuzz() {
     finecov fuzz -o out "$@" >said 2>told || fail "finecov fuzz $*: $(<told)"
 }
 
-# Job control gives it a group of its own and leaves SIGINT on, as at a terminal.
-start_campaign() {
+# start_finecov ARGUMENTS...: job control gives it a group of its own and leaves SIGINT on, as at a terminal. The files are
+# emptied first, or a test that waits for a line could find that of an earlier run before this one has begun.
+start_finecov() {
+    : >said
+    : >told
     set -m
-    setpriv --pdeathsig KILL finecov fuzz -o out --time 10m "$@" >said 2>told &
+    setpriv --pdeathsig KILL finecov "$@" >>said 2>>told &
     campaign=$!
     set +m
+}
+
+start_campaign() {
+    start_finecov fuzz -o out --time 10m "$@"
 }
 
 # await COMMAND...: until it succeeds, while the campaign runs.

@@ -162,10 +162,7 @@ END
 }
 
 start_experiment() {
-    set -m
-    setpriv --pdeathsig KILL finecov experiment run my.plan -o out -j 1 >said 2>told &
-    campaign=$!
-    set +m
+    start_finecov experiment run my.plan -o out -j 1
 }
 
 test_resumes_and_shows_a_failed_trial_as_failed() {

@@ -98,10 +98,7 @@ test_any_character_in_the_path_of_the_sources() {
 }
 
 test_a_child_that_ignores_the_interrupt_is_killed() {
-    set -m
-    finecov cover -o c.db -- sh -c "trap '' TERM; echo \$\$ >started; while :; do sleep 0.1; done" 2>told &
-    campaign=$!
-    set +m
+    start_finecov cover -o c.db -- sh -c "trap '' TERM; echo \$\$ >started; while :; do sleep 0.1; done"
     await test -s started
     kill -TERM "$campaign"
     local status=0

@@ -6,10 +6,7 @@
 # finds_a_bug COMMAND ARGUMENTS...: and its script shows it.
 finds_a_bug() {
     rm -rf out
-    set -m
-    setpriv --pdeathsig KILL finecov "$1" -o out --time 10m "${@:2}" >said 2>told &
-    campaign=$!
-    set +m
+    start_finecov "$1" -o out --time 10m "${@:2}"
     await grep -E '^(found|new crash)' told
     press_ctrl_c
     same "1 0" "$(summary '(.bugs | length), .hangs')"
@@ -141,10 +138,7 @@ END
     FINECOV_MODE=search finecov-cc -w daemon.c -o out.program
     seeds D
     reaches late -i seeds --timeout 20s -- ./out.program
-    set -m
-    finecov search -i seeds -o out --time 10m --timeout 200ms -- "$PWD/out.program" >said 2>told &
-    campaign=$!
-    set +m
+    start_finecov search -i seeds -o out --time 10m --timeout 200ms -- "$PWD/out.program"
     await grep exec/s told
     (($(pgrep -cf "^$PWD/out.program") < 10)) || fail "daemons pile up"
     press_ctrl_c

@@ -10,11 +10,7 @@ build() {
 }
 
 start_search() {
-    : >told
-    set -m
-    setpriv --pdeathsig KILL finecov search -o out --time 10m "$@" >said 2>told &
-    campaign=$!
-    set +m
+    start_finecov search -o out --time 10m "$@"
 }
 
 search() {
