@@ -125,6 +125,83 @@ test_abandoned_run_leaves_nothing_behind() {
     same "0 true" "$(summary '.search.vanished_crashes, .search.processes > 2')"
 }
 
+# leaves_no_trace HABIT ARGUMENTS...: an abort, or a crash that does not repeat, would mean that a run had seen one.
+leaves_no_trace() {
+    export HABIT=$1 KEPT=a
+    [[ -e out.program ]] || build "$FIXTURES/traces.c" -lm
+    rm -rf out
+    seeds dddddddd
+    start_search -i seeds -- "$PWD/out.program" "${@:2}"
+    await has_found hidden_bug shallow_bug
+    press_ctrl_c
+    same "hidden_bug shallow_bug 0 0" "$(functions_of_bugs) $(summary '.search.vanished_crashes, .search.lost_states')" "$1"
+}
+
+test_program_runs_again_in_one_process() {
+    for input in @@ ""; do
+        leaves_no_trace none $input
+        search --time 1s -- ./out.program $input
+        same 0 "$(summary .search.vanished_crashes)"
+        [[ $(uname -m) != x86_64 ]] || same true "$(summary '.search.processes * 20 < .executions')" "few processes"
+    done
+}
+
+test_program_that_cannot_be_put_back_is_forked() {
+    for habit in folder mask descriptor thread fork; do
+        leaves_no_trace $habit @@
+    done
+}
+
+test_checksum_is_repaired() {
+    cat >summed.c <<'END'
+#include <stdlib.h>
+#include <string.h>
+int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)
+{
+    unsigned words[4], sum = 1;
+    if (size != sizeof words)
+        return 0;
+    memcpy(words, data, size);
+    for (int i = 0; i < 12; i++)
+        sum = (sum ^ sum >> 15 ^ data[i]) * 0x9e3779b1;
+    if (sum != words[3])
+        return 0;
+    if (words[1] == 0x5eac4ed1)
+        abort();
+    return 0;
+}
+END
+    FINECOV_ROOT=. build -fsanitize=fuzzer summed.c
+    seeds "sixteen  letters"
+    start_search -i seeds -- "$PWD/out.program"
+    await has_found LLVMFuzzerTestOneInput
+    press_ctrl_c
+}
+
+# To try each byte of the seed once would take a quarter of an hour.
+test_field_is_found_in_a_long_input() {
+    cat >long.c <<'END'
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)
+{
+    unsigned number = 0;
+    for (clock_t end = clock() + CLOCKS_PER_SEC / 1000; clock() < end;) {}
+    if (size >= 900000)
+        memcpy(&number, data + 654321, sizeof number);
+    if (number == 0x5eac4ed1)
+        abort();
+    return 0;
+}
+END
+    FINECOV_ROOT=. build -fsanitize=fuzzer long.c
+    seeds "$(head -c 900000 /dev/zero | tr '\0' a)"
+    start_search -i seeds -- "$PWD/out.program"
+    await has_found LLVMFuzzerTestOneInput
+    press_ctrl_c
+}
+
 test_crash_that_does_not_repeat_is_not_kept() {
     outlasts history
     search --time 1s -- ./out.program
@@ -148,6 +225,32 @@ END
     start_search -- "$PWD/out.program"
     await env LC_ALL=C grep -aqrP '^[\x80-\xff]...deep' out/crashes
     press_ctrl_c
+}
+
+# No branch tells the two faults apart, and the second is rare.
+test_second_caller_of_one_fault_is_kept() {
+    cat >callers.c <<'END'
+__attribute__((noinline)) static int get(const volatile unsigned char *at) { return *at; }
+int LLVMFuzzerTestOneInput(const unsigned char *data, unsigned long size)
+{
+    if (size < 8)
+        return 0;
+    get(data + size * (data[0] % 2));
+    get(data + size * ((data[1] ^ 0x31) / 255));
+    return 0;
+}
+END
+    FINECOV_ROOT=. build -fsanitize=fuzzer callers.c
+    seeds aaaaaaaa bbbbbbbb
+    start_search -i seeds -- "$PWD/out.program"
+    await has_second_caller
+    press_ctrl_c
+}
+
+has_second_caller() {
+    for input in out/crashes/*; do
+        od -An -tu1 -N2 "$input" | awk '{ exit $1 % 2 || $2 != 206 }' && return
+    done
 }
 
 test_slow_path_is_given_time() {

@@ -20,13 +20,13 @@ __attribute__((weak)) _Noreturn void __wrap___assert_fail(const char *assertion,
 void __wrap_abort(void)
 {
     if (units_use() == USE_ENGINE && run_is_in_charge())
-        run_end_at_crash((uintptr_t)__builtin_return_address(0));
+        run_end_at_crash((uintptr_t)__builtin_return_address(0), __builtin_return_address(0));
     __real_abort();
 }
 
 void __wrap___assert_fail(const char *assertion, const char *file, unsigned line, const char *function)
 {
     if (units_use() == USE_ENGINE && run_is_in_charge())
-        run_end_at_crash((uintptr_t)assertion + line);
+        run_end_at_crash((uintptr_t)assertion + line, __builtin_return_address(0));
     __real___assert_fail(assertion, file, line, function);
 }

@@ -1,6 +1,7 @@
 #include "calls.h"
 
 #include "heap.h"
+#include "run.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -12,13 +13,10 @@
 /* From linux/prctl.h, which has them since 5.11. */
 enum { SET_SYSCALL_USER_DISPATCH = 59, DISPATCH_ON = 1, ALLOW = 0, BLOCK = 1 };
 
-/* Each call that we make for the program costs a signal. */
-enum { MOST_HARMLESS_CALLS = 16 };
-
 struct watch {
     volatile char selector;
-    int harmless_count;
-    void (*before_call)(void);
+    unsigned count;
+    calls_handler *handler;
 };
 
 static struct watch *const watch = HEAP_SPARE(SPARE_CALLS);
@@ -32,20 +30,40 @@ bool calls_stop_watching(void)
 {
     bool has_called = watch->selector == ALLOW;
     watch->selector = ALLOW;
-    watch->harmless_count = 0;
+    watch->count = 0;
     return has_called;
 }
 
-#ifdef __x86_64__
+void calls_make(struct call *call)
+{
+    const long *words = call->arguments;
+    int cause = errno;
+    long result = syscall(call->number, words[0], words[1], words[2], words[3], words[4], words[5]);
+    call->result = result == -1 ? -errno : result;
+    errno = cause;
+}
 
-static bool is_harmless(long number, long first)
+/* The signal waits until the handler has returned, and so arrives where the program raised it. */
+static bool holds_back_crash(long process, long signal_number)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    return process == getpid() && run_is_crash_signal((int)signal_number) &&
+           sigaddset(&signals, (int)signal_number) == 0 && sigprocmask(SIG_BLOCK, &signals, NULL) == 0;
+}
+
+static bool is_harmless(long number, const long *arguments)
 {
     switch (number) {
     case SYS_write:
     case SYS_writev:
-        return first == STDOUT_FILENO || first == STDERR_FILENO;
+        return arguments[0] == STDOUT_FILENO || arguments[0] == STDERR_FILENO;
     case SYS_madvise:
-        return heap_has((uintptr_t)first);
+        return heap_has((uintptr_t)arguments[0]);
+    case SYS_kill:
+        return holds_back_crash(arguments[0], arguments[1]);
+    case SYS_tgkill:
+        return holds_back_crash(arguments[0], arguments[2]);
     case SYS_getpid:
     case SYS_gettid:
     case SYS_getrandom:
@@ -58,31 +76,40 @@ static bool is_harmless(long number, long first)
     }
 }
 
-/* Makes a harmless call here. Any other is made when its instruction runs again. */
+bool calls_make_if_harmless(struct call *call)
+{
+    if (!is_harmless(call->number, call->arguments))
+        return false;
+    calls_make(call);
+    return true;
+}
+
+#ifdef __x86_64__
+
+/* A call that the handler leaves is made when its instruction runs again. */
 static void intercept(int signal_number, siginfo_t *details, void *context)
 {
     enum { INSTRUCTION_BYTES = 2 };
     (void)signal_number;
     greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
     watch->selector = ALLOW;
-    if (!is_harmless(details->si_syscall, registers[REG_RDI]) ||
-        ++watch->harmless_count > MOST_HARMLESS_CALLS) {
-        watch->before_call();
+    struct call call = {details->si_syscall,
+                        {registers[REG_RDI], registers[REG_RSI], registers[REG_RDX], registers[REG_R10],
+                         registers[REG_R8], registers[REG_R9]},
+                        .count = ++watch->count};
+    if (!watch->handler(&call)) {
         registers[REG_RIP] -= INSTRUCTION_BYTES;
         return;
     }
-    int cause = errno;
-    long result = syscall(details->si_syscall, registers[REG_RDI], registers[REG_RSI], registers[REG_RDX]);
-    registers[REG_RAX] = result == -1 ? -errno : result;
-    errno = cause;
+    registers[REG_RAX] = call.result;
     watch->selector = BLOCK;
 }
 
 /* The call with which a handler returns is always let through. If a run blocks SIGSYS, the kernel ends the
  * worker. */
-bool calls_prepare(void (*before_call)(void))
+bool calls_prepare(calls_handler *handler)
 {
-    watch->before_call = before_call;
+    watch->handler = handler;
     enum { RESTORER_BYTES = 16 };
     struct sigaction action;
     sigset_t blocked;
@@ -100,9 +127,9 @@ bool calls_prepare(void (*before_call)(void))
 
 #else
 
-bool calls_prepare(void (*before_call)(void))
+bool calls_prepare(calls_handler *handler)
 {
-    watch->before_call = before_call;
+    watch->handler = handler;
     return false;
 }
 

@@ -19,11 +19,11 @@
 
 #define SEARCH_VARIABLE "FINECOV_SEARCH"
 #define SEARCH_STATE_NAME "finecov-search"
-#define SEARCH_STATE_BYTES (UINT64_C(1152) << 20)
+#define SEARCH_STATE_BYTES (UINT64_C(1408) << 20)
 
 /* A search build has these words. The number changes with this file. */
 #define SEARCH_MARK_START "finecov's search runtime, protocol "
-#define SEARCH_MARK SEARCH_MARK_START "2."
+#define SEARCH_MARK SEARCH_MARK_START "3."
 
 /* Names a file for a report of how the run ended, if it crashed. Its lines are the kind of fault, the
  * function, the file and line, and "confirmed" or "unconfirmed". A message for people follows. */

@@ -3,6 +3,7 @@
 #include "exchange.h"
 #include "goals.h"
 #include "pool.h"
+#include "run.h"
 #include "schedule.h"
 
 #include <poll.h>
@@ -47,6 +48,31 @@ static uint32_t *count_of_crash(const struct run *run)
     return &shared->crashes[slot].count;
 }
 
+static bool has_new_callers(const struct run *run)
+{
+    uint64_t hash = (run->callers + run->label) * UINT64_C(0x9e3779b97f4a7c15) >> 32,
+             bit = UINT64_C(1) << hash % 64,
+             *word = &shared->known_callers[hash / 64 % (sizeof shared->known_callers / sizeof *word)];
+    bool is_new = !(*word & bit);
+    *word |= bit;
+    return is_new;
+}
+
+/* The first input of a crash is kept, and then ever fewer: each may look different to a sanitizer. Bugs lie
+ * close together, so a new crash is also something to start from. */
+static void keep_crash(const struct run *run, bool is_on_new_path)
+{
+    uint32_t count = ++*count_of_crash(run);
+    bool is_new = has_new_callers(run) || count == 1 || is_on_new_path;
+    if (is_new || is_power_of_four(count))
+        exchange_send(FIND_CRASHES, run);
+    if (!is_new)
+        return;
+    struct input *copy = pool_copy(run);
+    pool_add_base(copy);
+    pool_release(copy);
+}
+
 static uint64_t whole_limit_ns(void)
 {
     return shared->control.settings.timeout_ms * 1000000;
@@ -61,9 +87,7 @@ static bool judge(struct run *run)
     struct verdict verdict = goals_judge(run);
     shared->control.true_by_search += run->is_known ? 0 : shared->control.true_count - true_count;
     if (run->outcome == OUTCOME_FAULTED || run->outcome == OUTCOME_CRASHED) {
-        /* The first input of a crash is kept, and then ever fewer: each may look different to a sanitizer. */
-        if (is_power_of_four(++*count_of_crash(run)) || verdict.is_on_new_path)
-            exchange_send(FIND_CRASHES, run);
+        keep_crash(run, verdict.is_on_new_path);
     } else if (run->outcome == OUTCOME_SLOW) {
         if (run->limit_ns >= whole_limit_ns())
             exchange_send(FIND_HANGS, run);
@@ -123,6 +147,7 @@ enum outcome engine_run(const uint8_t *bytes, size_t size)
 void engine_run_entry(const uint8_t *bytes, size_t size, bool is_known)
 {
     engine_now_ns();
+    shared->changed_at = UINT32_MAX;
     if (shared->control.first_run_ms == 0)
         shared->control.first_run_ms = clock_ns() / 1000000;
     bool has_time = is_within_share(shared->hanging_seeds_ns, 0, HANGING_SEEDS_SHARE);
@@ -157,6 +182,7 @@ static void work(void)
 void engine_prepare(void)
 {
     shared->has_context = false;
+    run_prepare();
     void *volatile sample = malloc(1);
     shared->control.has_other_heap = !heap_has((uintptr_t)sample);
     free(sample);

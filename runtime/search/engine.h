@@ -12,7 +12,8 @@
 void engine_prepare(void);
 void engine_next(void);
 
-/* For the engine. Runs an input that lies in the shared state, and keeps it if it is a find. */
+/* For the engine. Runs an input that lies in the shared state, and keeps it if it is a find. Set
+ * shared->changed_at first. */
 enum outcome engine_run(const uint8_t *bytes, size_t size);
 
 /* The same for one that finecov search has sent, which gets the whole time limit unless many have hung. */

@@ -93,7 +93,7 @@ static bool write_goals(int descriptor)
             const struct goal *goal = &shared->goals[shared->open.items[i]];
             if (!goal->holder)
                 continue;
-            batch[count] = (struct search_goal){0, goal->best, goal->holder->saved_number - 1,
+            batch[count] = (struct search_goal){0, goal->best.distance, goal->holder->saved_number - 1,
                                                 (uint32_t)((goal->tried_ns + MS_NS - 1) / MS_NS)};
             memcpy(&batch[count++].id, shared->labels[shared->open.items[i]].id, sizeof batch->id);
         }

@@ -9,7 +9,8 @@ enum { VISITS = 256 };
 
 static bool is_open(uint32_t label)
 {
-    return shared->labels[label].role != __FINECOV_IGNORED && !shared->goals[label].is_true;
+    const struct goal *goal = &shared->goals[label];
+    return shared->labels[label].role != __FINECOV_IGNORED && (!goal->is_true || goal->repairs_left > 0);
 }
 
 /* The last gate of a decision needs the gaps that the others compute. */

@@ -2,6 +2,7 @@
 
 #include "gates.h"
 #include "pool.h"
+#include "repair.h"
 
 /* A label that is true only in runs that crash or take too long is left alone after this many of them. */
 enum { MOST_UNFINISHED = 64 };
@@ -16,30 +17,32 @@ static enum __finecov_role role_of(uint32_t label)
 static void set_threshold(uint32_t label)
 {
     const struct goal *goal = &shared->goals[label];
-    gates_set_threshold(label, goal->is_true                         ? 0
-                               : goal->is_watched || goal->best == 0 ? UNREACHED
+    gates_set_threshold(label, goal->is_true                                  ? goal->repairs_left > 0
+                               : goal->is_watched || goal->best.distance == 0 ? UNREACHED
                                : is_left_out(SEARCH_DISTANCES)
                                    ? 1
-                                   : goal->best + (shared->wants_ties && goal->holder));
+                                   : goal->best.distance + (shared->wants_ties && goal->holder));
 }
 
-void goals_note(uint32_t label, uint64_t distance)
+void goals_note(uint32_t label, struct visit visit)
 {
+    uint64_t distance = visit.distance;
     struct goal *goal = &shared->goals[label];
     if (goal->run_number != shared->run_number + 1) {
         goal->run_number = shared->run_number + 1;
         shared->touched.items[__atomic_fetch_add(&shared->touched.count, 1, __ATOMIC_RELAXED) % MOST_LABELS] =
             label;
-    } else if (goal->distance <= distance) {
+    } else if (goal->last.distance <= distance) {
         return;
     }
-    goal->distance = distance > 0 && is_left_out(SEARCH_DISTANCES) && distance < FAR ? 1 : distance;
+    goal->last = visit;
+    goal->last.distance = distance > 0 && is_left_out(SEARCH_DISTANCES) && distance < FAR ? 1 : distance;
     if (!(shared->labels[label].flags & __FINECOV_COMPARES_BYTES) || distance == 0 ||
         is_left_out(SEARCH_DISTANCES))
         return;
     if (label == shared->compared_label)
         shared->compared = *compare_latest();
-    if (distance < goal->best || goal->best == 0)
+    if (distance < goal->best.distance || goal->best.distance == 0)
         pool_add_compared(compare_latest());
 }
 
@@ -54,6 +57,7 @@ static void set_holder(uint32_t label, struct input *holder)
             goals[goal->next_held].previous_held = goal->previous_held;
     }
     goal->holder = holder;
+    goal->is_located = false;
     if (holder) {
         holder->references++;
         goal->previous_held = NO_LABEL;
@@ -76,9 +80,28 @@ static void make_true(uint32_t label)
     gates_update(label);
 }
 
+/* A condition on two numbers that differ may be a check that has failed. */
+static void cover(uint32_t label)
+{
+    struct goal *goal = &shared->goals[label];
+    if (role_of(label) == __FINECOV_BRANCH && goal->last.operands[0] != goal->last.operands[1] &&
+        !is_left_out(SEARCH_DISTANCES)) {
+        goal->repairs_left = REPAIR_FIRST_TRIES;
+        goal->best = goal->last;
+    }
+    make_true(label);
+}
+
+void goals_drop_check(uint32_t label)
+{
+    shared->goals[label].repairs_left = 0;
+    set_threshold(label);
+    gates_update(label);
+}
+
 static bool is_progress(const struct goal *goal)
 {
-    return goal->best == 0 || goal->distance < goal->last_progress - goal->last_progress / 4;
+    return goal->best.distance == 0 || goal->last.distance < goal->last_progress - goal->last_progress / 4;
 }
 
 static double price_of(uint64_t cost_ns, size_t size)
@@ -91,9 +114,9 @@ static double price_of(uint64_t cost_ns, size_t size)
 static bool is_better(const struct goal *goal, const struct run *run)
 {
     const struct input *holder = goal->holder;
-    if (goal->best == 0 || goal->distance > goal->best || !holder)
-        return goal->best == 0 || goal->distance < goal->best;
-    if (goal->distance < goal->best)
+    if (goal->best.distance == 0 || goal->last.distance > goal->best.distance || !holder)
+        return goal->best.distance == 0 || goal->last.distance < goal->best.distance;
+    if (goal->last.distance < goal->best.distance)
         return run->cost_ns < 2 * goal->progress_cost_ns + QUICK_NS || is_progress(goal);
     return price_of(run->cost_ns, run->size) * (holder->is_probed ? 3 : 1.5) <
            price_of(holder->cost_ns, holder->size);
@@ -110,16 +133,16 @@ void goals_promote(uint32_t label)
 static void hold(uint32_t label, const struct run *run, struct input **copy)
 {
     struct goal *goal = &shared->goals[label];
-    bool has_no_bounds = role_of(label) <= __FINECOV_FREED && goal->distance >= FAR;
+    bool has_no_bounds = role_of(label) <= __FINECOV_FREED && goal->last.distance >= FAR;
     if (!has_no_bounds && !*copy)
         *copy = pool_copy(run);
     if (is_progress(goal)) {
         goal->progress_cost_ns = run->cost_ns;
-        goal->last_progress = goal->distance;
+        goal->last_progress = goal->last.distance;
         goal->spent_s /= 2;
     }
-    bool has_moved = goal->distance < goal->best && goal->best < FAR;
-    goal->best = goal->distance;
+    bool has_moved = goal->last.distance < goal->best.distance && goal->best.distance < FAR;
+    goal->best = goal->last;
     if (has_no_bounds || !*copy)
         return;
     if (!goal->holder) {
@@ -161,24 +184,25 @@ struct verdict goals_judge(const struct run *run)
     struct input *copy = NULL;
     bool has_ended = run->outcome == OUTCOME_COMPLETED || run->outcome == OUTCOME_EXITED,
          has_crashed = run->outcome == OUTCOME_FAULTED || run->outcome == OUTCOME_CRASHED;
+    shared->failed_count = 0;
     for (uint32_t i = 0; i < touched_count(); i++) {
         uint32_t label = shared->touched.items[i];
         const struct goal *goal = &shared->goals[label];
+        if (goal->repairs_left > 0)
+            shared->failed_checks[shared->failed_count++ % MOST_FAILED_CHECKS] = label;
         if (goal->is_true)
             continue;
-        verdict.covers |= goal->distance == 0 && has_ended;
-        if (goal->distance == 0 && (has_crashed || run->outcome == OUTCOME_SLOW))
+        verdict.covers |= goal->last.distance == 0 && has_ended;
+        if (goal->last.distance == 0 && (has_crashed || run->outcome == OUTCOME_SLOW))
             verdict.is_on_new_path |= judge_unfinished(label, has_crashed);
-        else if (goal->distance == 0 && has_ended)
-            make_true(label);
+        else if (goal->last.distance == 0 && has_ended)
+            cover(label);
         else if (has_ended && is_better(goal, run))
             hold(label, run, &copy);
     }
     if (run->outcome == OUTCOME_FAULTED && !run->is_unconfirmed && !shared->goals[run->label].is_true)
         make_true(run->label);
-    /* While there is little else, even a seed that crashes is something to start from. */
-    if (has_ended ? verdict.covers || run->is_known
-                  : has_crashed && run->is_known && shared->base_count < 16) {
+    if (has_ended && (verdict.covers || run->is_known)) {
         copy = copy ? copy : pool_copy(run);
         pool_add_base(copy);
     }
@@ -190,7 +214,7 @@ struct verdict goals_judge(const struct run *run)
 uint64_t goals_distance(uint32_t label)
 {
     const struct goal *goal = &shared->goals[label];
-    return goal->run_number == shared->run_number ? goal->distance : UNREACHED;
+    return goal->run_number == shared->run_number ? goal->last.distance : UNREACHED;
 }
 
 bool goals_is_open(uint32_t label)

@@ -8,7 +8,7 @@
 #include "shared.h"
 
 /* From the program, in any thread. */
-void goals_note(uint32_t label, uint64_t distance);
+void goals_note(uint32_t label, struct visit visit);
 
 struct verdict {
     bool covers;         /* a label is true for the first time */
@@ -30,6 +30,9 @@ bool goals_is_open(uint32_t label);
 /* Most accesses to a member of a structure are as far from its ends in every run. Such a label gets little
  * time until its distance is seen to move. */
 void goals_promote(uint32_t label);
+
+/* A label that has come true is still noted, as long as repair.h has a use for it. This ends that. */
+void goals_drop_check(uint32_t label);
 
 void goals_watch(uint32_t label);
 void goals_unwatch(uint32_t label);

@@ -14,7 +14,7 @@
 
 /* No block is as small as the slots of the lowest classes, so the runtime has their addresses for itself.
  * What it keeps there is no part of a snapshot. */
-enum heap_spare { SPARE_SIGNAL_STACK, SPARE_WORKER, SPARE_CALLS, SPARE_LIMIT, SPARE_SNAPSHOT };
+enum heap_spare { SPARE_SIGNAL_STACK, SPARE_WORKER, SPARE_CALLS, SPARE_LIMIT, SPARE_UNDO, SPARE_SNAPSHOT };
 #define HEAP_SPARE(which) \
     ((void *)(HEAP_START + ((uintptr_t)1 << __FINECOV_CLASS_SHIFT) + ((uintptr_t)(which) << 20)))
 

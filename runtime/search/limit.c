@@ -2,7 +2,6 @@
 
 #include "heap.h"
 
-#include <signal.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -34,11 +33,10 @@ static void count_tick(int number)
     limit->left_ns -= TICK_NS;
 }
 
-/* A signal that programs seldom use. The calls are made directly, since old versions of glibc have them in
- * librt. */
+/* The calls are made directly, since old versions of glibc have them in librt. */
 void limit_prepare(void (*expire)(void))
 {
-    int number = SIGRTMAX - 3;
+    int number = LIMIT_SIGNAL;
     *limit = (struct limit){.expire = expire};
     sigaction(number,
               &(struct sigaction){.sa_handler = count_tick, .sa_flags = SA_RESTART | SA_NODEFER | SA_ONSTACK},

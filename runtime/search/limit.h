@@ -6,13 +6,18 @@
 #ifndef FINECOV_RUNTIME_LIMIT_H
 #define FINECOV_RUNTIME_LIMIT_H
 
+#include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+/* A signal that programs seldom use. */
+#define LIMIT_SIGNAL (SIGRTMAX - 3)
 
 /* `expire` is called in a signal handler of this thread, also if the run has ended by then. */
 void limit_prepare(void (*expire)(void));
 
-/* If `is_without_calls`, limit_allow_calls must come before the run's first system call. */
+/* If `is_without_calls`, limit_allow_calls must come before the run's first system call that a tick
+ * would cut short. */
 void limit_start(uint64_t limit_ns, bool is_without_calls);
 void limit_allow_calls(void);
 

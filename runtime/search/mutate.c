@@ -2,11 +2,15 @@
 
 #include "field.h"
 #include "pool.h"
+#include "replace.h"
 
 #include <string.h>
 
 /* An input may grow to this, or to twice the largest seed. */
 enum { USUAL_MOST_BYTES = 64 << 10, HEADER_BYTES = 128, MOST_REPEATED_BYTES = 4096 };
+
+/* One in so many of the inputs that aim at a label gets the value that it needs. */
+enum { OPERAND_SHARE = 8 };
 
 struct change {
     uint8_t *bytes;
@@ -129,18 +133,42 @@ static void put_token(struct change *change)
 
 static size_t pick_offset(size_t size, const struct goal *goal)
 {
-    size_t offset = size;
-    if (goal && goal->moving_count > 0 && random_below(4))
+    size_t offset = size, reach = (size_t)4 << random_below(5), step = random_below(reach) - reach / 4;
+    if (goal && goal->located_end > 0 && random_below(3) == 0)
+        offset = goal->located_end - 1 - step;
+    else if (goal && goal->moving_count > 0 && random_below(4))
         offset = goal->moving_bytes[random_below(least(goal->moving_count, MOST_MOVING_BYTES))];
+    else if (random_below(3))
+        offset = shared->base->changed_at + step;
     return offset < size ? offset : random_below(random_below(3) ? size : least(size, HEADER_BYTES));
 }
 
-size_t mutate(size_t size, const struct goal *goal)
+/* If the candidate does not have the operand, the value is tried all the same. Returns whether it fitted. */
+static bool put_operand(size_t size, const struct goal *goal, struct visit visit)
+{
+    struct replacements list;
+    replace_list(visit, &list);
+    if (list.count == 0)
+        return false;
+    const struct replacement *replacement = &list.items[random_below(list.count)];
+    size_t start = pick_offset(size, goal), at = replace_find(replacement, start, size);
+    at = at == SIZE_MAX ? start : at;
+    if (at + replacement->size > size)
+        return false;
+    memcpy(shared->candidate + at, replacement->to, replacement->size);
+    shared->changed_at = (uint32_t)at;
+    return true;
+}
+
+size_t mutate(size_t size, const struct goal *goal, struct visit visit)
 {
     static void (*const changes[])(struct change *) = {
         flip_bit,    flip_bit,          set_byte,          set_byte,         set_extreme,  set_extreme,
         set_extreme, add_little,        add_little,        put_token,        remove_piece, repeat_piece,
         fill_piece,  take_from_another, take_from_another, take_from_another};
+    if (goal && size > 0 && random_below(OPERAND_SHARE) == 0 && !is_left_out(SEARCH_DISTANCES) &&
+        put_operand(size, goal, visit))
+        return size;
     size_t most = 2 * shared->largest_seed > USUAL_MOST_BYTES ? 2 * shared->largest_seed : USUAL_MOST_BYTES;
     struct change change = {shared->candidate, size, least(most, sizeof shared->candidate), 0};
     for (unsigned count = 1U << random_below(3); count > 0; count--) {
@@ -149,5 +177,6 @@ size_t mutate(size_t size, const struct goal *goal)
         change.at = pick_offset(change.size, goal);
         changes[random_below(sizeof changes / sizeof *changes)](&change);
     }
+    shared->changed_at = (uint32_t)change.at;
     return change.size;
 }

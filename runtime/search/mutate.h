@@ -4,8 +4,9 @@
 
 #include "shared.h"
 
-/* Makes a few changes to the first `size` bytes of shared->candidate, and returns the new size. With a goal,
- * they are mostly at the bytes that move its distance. */
-size_t mutate(size_t size, const struct goal *goal);
+/* Makes a few changes to the first `size` bytes of shared->candidate, and returns the new size. They are
+ * mostly at the bytes that matter to the goal, if there is one, and near the change that made shared->base.
+ * `visit` is how close the candidate comes to that goal. */
+size_t mutate(size_t size, const struct goal *goal, struct visit visit);
 
 #endif

@@ -84,6 +84,7 @@ static void change_bytes(const struct probed *probed, uint64_t time_ns)
         uint8_t byte = base->bytes[offset];
         shared->current[offset] =
             (uint8_t)(byte == 0 || (byte < UINT8_MAX && random_below(2)) ? byte + 1 : byte - 1);
+        shared->changed_at = offset;
         engine_run(shared->current, base->size);
         shared->current[offset] = byte;
         for (uint32_t j = 0; j < probed->count; j++) {

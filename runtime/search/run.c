@@ -2,6 +2,7 @@
 
 #include "stop.h"
 
+#include <execinfo.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <ucontext.h>
@@ -18,12 +19,22 @@ static const struct {
 static pid_t process_in_charge;
 static void (*leave_run)(void);
 
-const char *run_signal_name(int number)
+static const char *find_name(int number)
 {
     for (size_t i = 0; i < sizeof crash_signals / sizeof *crash_signals; i++)
         if (crash_signals[i].number == number)
             return crash_signals[i].name;
-    return "signal";
+    return NULL;
+}
+
+bool run_is_crash_signal(int number)
+{
+    return find_name(number) != NULL;
+}
+
+const char *run_signal_name(int number)
+{
+    return run_is_crash_signal(number) ? find_name(number) : "signal";
 }
 
 void run_catch_crashes(void (*handler)(int number, siginfo_t *details, void *context))
@@ -53,9 +64,15 @@ static void end_at_signal(int number, siginfo_t *details, void *context)
     uint64_t instruction = instruction_of(context);
     if (run_is_in_charge() && !shared->control.is_in_engine)
         run_end_at_crash((number == SIGSEGV && instruction == (uintptr_t)details->si_addr ? 0 : instruction) +
-                         (uint64_t)number);
+                             (uint64_t)number,
+                         (const void *)instruction);
     signal(number, SIG_DFL);
     raise(number);
+}
+
+void run_prepare(void)
+{
+    backtrace(&(void *){NULL}, 1);
 }
 
 void run_take_charge(void (*leave)(void))
@@ -88,19 +105,35 @@ void run_end(enum outcome outcome)
     _exit(STATUS_OF_CRASH);
 }
 
-void run_end_at_label(uint32_t label, bool is_unconfirmed)
+/* The outcome comes first, since walking a damaged stack may crash again. */
+static _Noreturn void end_with_callers(enum outcome outcome, const void *place)
 {
-    if (shared->run.outcome == OUTCOME_NONE) {
-        shared->run.label = label;
-        shared->run.is_unconfirmed = is_unconfirmed;
-    }
-    run_end(OUTCOME_FAULTED);
+    enum { MOST_OWN_FRAMES = 7, FRAMES = 4 };
+    run_set_outcome(outcome);
+    void *frames[MOST_OWN_FRAMES + FRAMES];
+    int count = process_in_charge ? backtrace(frames, MOST_OWN_FRAMES + FRAMES) : 0, first = 0;
+    while (first < count && frames[first] != place)
+        first++;
+    for (int i = first; i < count && i < first + FRAMES; i++)
+        shared->run.callers = shared->run.callers * UINT64_C(0x100000001b3) + (uintptr_t)frames[i];
+    run_end(outcome);
 }
 
-void run_end_at_crash(uint64_t signature)
+void run_end_at_label(uint32_t label, bool is_unconfirmed, const void *place)
 {
+    if (shared->run.outcome != OUTCOME_NONE)
+        run_end(OUTCOME_FAULTED);
+    shared->run.label = label;
+    shared->run.is_unconfirmed = is_unconfirmed;
+    end_with_callers(OUTCOME_FAULTED, place);
+}
+
+void run_end_at_crash(uint64_t signature, const void *place)
+{
+    if (shared->run.outcome != OUTCOME_NONE)
+        run_end(OUTCOME_CRASHED);
     shared->run.signature = signature;
-    run_end(OUTCOME_CRASHED);
+    end_with_callers(OUTCOME_CRASHED, place);
 }
 
 void run_note_status(int status, enum outcome if_exited)

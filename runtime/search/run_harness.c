@@ -28,6 +28,9 @@ enum { MOST_GROWTH_MIB = 192, MOST_NEW_DESCRIPTORS = 128 };
  * snapshot take at most one part in so many of the time. */
 enum { LEAST_LIFE_MS = 3000, STARTING_SHARE = 200, SNAPSHOT_SHARE = 30 };
 
+/* Each call that we make for the program costs a signal. */
+enum { MOST_HARMLESS_CALLS = 16 };
+
 /* An overflow on the stack runs into this, and not into the frames above. */
 enum { STACK_GAP_BYTES = 64 << 10 };
 
@@ -51,6 +54,14 @@ static void leave(void)
         return;
     worker->is_running = false;
     _longjmp(worker->after_run, 1);
+}
+
+static bool handle_call(struct call *call)
+{
+    if (call->count <= MOST_HARMLESS_CALLS && calls_make_if_harmless(call))
+        return true;
+    limit_allow_calls();
+    return false;
 }
 
 static void end_at_exit(void)
@@ -131,7 +142,7 @@ static void renew_snapshot(void)
     if (!is_due || worker->completed_runs == 0 || !worker->sees_calls)
         return;
     uint64_t start_ns = engine_now_ns();
-    worker->has_snapshot = snapshot_take();
+    worker->has_snapshot = snapshot_take(SNAPSHOT_MOST_BYTES, 0);
     worker->completed_runs++;
     worker->next_snapshot_ns = engine_now_ns() + (shared->now_ns - start_ns) * SNAPSHOT_SHARE;
 }
@@ -151,7 +162,7 @@ static _Noreturn void work(void)
     run_take_charge(leave);
     atexit(end_at_exit);
     limit_prepare(end_at_limit);
-    worker->sees_calls = !is_left_out(SEARCH_RECOVERY) && calls_prepare(limit_allow_calls);
+    worker->sees_calls = !is_left_out(SEARCH_RECOVERY) && calls_prepare(handle_call);
     if (_setjmp(worker->after_run) != 0)
         snapshot_restore();
     for (;;) {

@@ -1,16 +1,17 @@
-/* Runs a program that has its own main: the engine stays in a process that has not yet started it, and forks
- * for each input. */
+/* Runs a program that has its own main. A process that has not yet started the program forks a worker that
+ * runs many inputs, as rerun.h describes. For an input that a worker cannot run, it forks a process of its
+ * own. */
 #include "engine.h"
-#include "exchange.h"
+#include "input_file.h"
+#include "rerun.h"
 #include "run.h"
 #include "run_harness.h"
 #include "units.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -18,21 +19,9 @@
 /* A busy machine may be slow to run a new process at all. */
 enum { EXTRA_NS = 10000000 };
 
-/* In place, since emptying it first would make ext4 write it out. */
-static bool write_input(const char *path)
-{
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
-    bool is_written = descriptor >= 0 && exchange_write(descriptor, shared->run.bytes, shared->run.size) &&
-                      ftruncate(descriptor, (off_t)shared->run.size) == 0;
-    close(descriptor);
-    /* The program may have put anything in its place, even a folder with files in it. */
-    char aside[EXCHANGE_PATH_BYTES + 32];
-    if (!is_written && remove(path) != 0) {
-        snprintf(aside, sizeof aside, "%s-%lu", path, (unsigned long)clock_ns());
-        rename(path, aside);
-    }
-    return is_written;
-}
+/* Starting a worker costs about as much as this many processes. Once workers have lately run fewer inputs
+ * than that, the next so many inputs get a process each. */
+enum { WORKER_COST = 4, MOST_CREDIT = 256, FORKED_INPUTS = 256 };
 
 /* Those that have left the child's group, as daemons do, have become our own children. */
 static void kill_orphans(void)
@@ -67,16 +56,31 @@ static void await_child(pid_t child, const sigset_t *child_signal)
     kill_orphans();
 }
 
-static void become_child(const char *path, const sigset_t *mask)
+static pid_t start_child(const sigset_t *mask)
 {
-    setpgid(0, 0);
-    run_follow_parent();
-    sigprocmask(SIG_SETMASK, mask, NULL);
-    if (!shared->control.settings.takes_file) {
-        close(STDIN_FILENO);
-        open(path, O_RDONLY);
+    pid_t child = -1;
+    while ((child = fork()) < 0)
+        poll(NULL, 0, 1);
+    if (child == 0) {
+        setpgid(0, 0);
+        run_follow_parent();
+        sigprocmask(SIG_SETMASK, mask, NULL);
+    } else {
+        shared->control.processes++;
     }
-    run_take_charge(NULL);
+    return child;
+}
+
+/* A credit below zero counts the inputs until the next worker. If the worker has died while the engine was at
+ * work, the program ends. */
+static int64_t await_worker(pid_t worker, uint64_t executions, int64_t credit)
+{
+    while (waitpid(worker, NULL, 0) < 0 && errno == EINTR) {
+    }
+    if (shared->control.is_in_engine)
+        _exit(0);
+    credit += (int64_t)(shared->control.executions - executions) - WORKER_COST;
+    return credit < 0 ? -FORKED_INPUTS : credit < MOST_CREDIT ? credit : MOST_CREDIT;
 }
 
 /* After the constructors of all units, and before those of the program, which is linked after us. It returns
@@ -85,9 +89,7 @@ __attribute__((constructor(101))) static void serve(void)
 {
     if (units_use() != USE_ENGINE || &__finecov_has_harness)
         return;
-    char path[EXCHANGE_PATH_BYTES];
-    size_t length = strlen(exchange_path(path, "input"));
-    snprintf(path + length, sizeof path - length, "%s", shared->control.settings.extension);
+    input_file_prepare();
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     sigset_t child_signal, mask;
     sigemptyset(&child_signal);
@@ -95,15 +97,26 @@ __attribute__((constructor(101))) static void serve(void)
     sigprocmask(SIG_BLOCK, &child_signal, &mask);
     signal(SIGCHLD, SIG_DFL);
     engine_prepare();
-    for (;;) {
+    for (int64_t credit = 0;; credit += credit < 0) {
         engine_next();
-        pid_t child = -1;
-        while (!write_input(path) || (child = fork()) < 0)
-            poll(NULL, 0, 1);
+        if (credit >= 0 && !is_left_out(SEARCH_RECOVERY)) {
+            uint64_t executions = shared->control.executions;
+            pid_t worker = start_child(&mask);
+            if (worker == 0) {
+                rerun_program();
+                return;
+            }
+            credit = await_worker(worker, executions, credit);
+            if (shared->run.outcome != OUTCOME_NONE)
+                continue;
+            engine_now_ns();
+        }
+        input_file_write();
+        pid_t child = start_child(&mask);
         if (child == 0)
             break;
-        shared->control.processes++;
         await_child(child, &child_signal);
     }
-    become_child(path, &mask);
+    input_file_open();
+    run_take_charge(NULL);
 }

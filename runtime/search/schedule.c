@@ -4,16 +4,25 @@
 #include "exchange.h"
 #include "gates.h"
 #include "goals.h"
+#include "locate.h"
 #include "mutate.h"
 #include "pool.h"
 #include "probe.h"
+#include "repair.h"
 
 #include <string.h>
 
 enum { STEP_NS = 2000000, MOST_RUNS = 512, CONTENDERS = 12 };
 
 /* One part in so many of the time goes to each of these. */
-enum { PROBING_SHARE = 4, THOROUGH_SHARE = 4, TYING_SHARE = 16, UNAIMED_SHARE = 4, UNPROMISING_SHARE = 16 };
+enum {
+    PROBING_SHARE = 12,
+    LOCATING_SHARE = 12,
+    THOROUGH_SHARE = 4,
+    TYING_SHARE = 16,
+    UNAIMED_SHARE = 4,
+    UNPROMISING_SHARE = 16
+};
 
 /* A slow input is probed only once that is a small part of the time so far. */
 enum { QUICK_PROBE_NS = 20000000, ONE_PROBE_SHARE = 32 };
@@ -68,21 +77,24 @@ static void mutate_base(uint32_t label)
 {
     const struct input *base = shared->base;
     const struct goal *goal = label == NO_LABEL ? NULL : &shared->goals[label];
-    uint64_t distance = goal ? goal->best : 0, end_ns = shared->now_ns + STEP_NS;
+    struct visit visit = goal ? goal->best : (struct visit){0};
+    uint64_t end_ns = shared->now_ns + STEP_NS;
     size_t size = base->size;
     memcpy(shared->current, base->bytes, size);
     if (goal)
         goals_watch(label);
     for (int count = 0; count < MOST_RUNS && shared->now_ns < end_ns; count++) {
         memcpy(shared->candidate, shared->current, size);
-        size_t new_size = mutate(size, goal);
-        if (engine_run(shared->candidate, new_size) != OUTCOME_COMPLETED || !goal)
+        size_t new_size = mutate(size, goal, visit);
+        engine_run(shared->candidate, new_size);
+        repair_candidate(new_size);
+        if (shared->run.outcome != OUTCOME_COMPLETED || !goal)
             continue;
         uint64_t new_distance = goals_distance(label);
         bool is_as_good =
-            new_distance == distance && new_size <= size && shared->run.cost_ns < 2 * base->cost_ns;
-        if (new_distance < distance || (is_as_good && random_below(4) == 0)) {
-            distance = new_distance;
+            new_distance == visit.distance && new_size <= size && shared->run.cost_ns < 2 * base->cost_ns;
+        if (new_distance < visit.distance || (is_as_good && random_below(4) == 0)) {
+            visit = goal->last;
             size = new_size;
             memcpy(shared->current, shared->candidate, size);
         }
@@ -109,6 +121,13 @@ static bool is_owed(uint64_t spent_ns, unsigned share)
     return spent_ns * share <= shared->now_ns - shared->started_ns;
 }
 
+/* Many a label comes true in its first step, so only the others are located. */
+static bool wants_locating(uint32_t label)
+{
+    return label != NO_LABEL && !shared->goals[label].is_located && shared->goals[label].tried_ns > 0 &&
+           is_owed(shared->locating_ns, LOCATING_SHARE);
+}
+
 void schedule_step(void)
 {
     exchange_attend();
@@ -119,22 +138,26 @@ void schedule_step(void)
     uint64_t start_ns = shared->now_ns;
     uint32_t label = random_below(UNAIMED_SHARE) ? pick_label() : NO_LABEL;
     engine_set_base(label == NO_LABEL ? pick_base() : shared->goals[label].holder);
-    bool probes = !shared->base->is_probed && is_owed(shared->probing_ns, PROBING_SHARE) &&
+    bool may_probe = !is_left_out(SEARCH_PROBING) && !is_left_out(SEARCH_DISTANCES);
+    bool probes = may_probe && !shared->base->is_probed && is_owed(shared->probing_ns, PROBING_SHARE) &&
                   (probe_cost_ns(shared->base) < QUICK_PROBE_NS ||
-                   is_owed(probe_cost_ns(shared->base), ONE_PROBE_SHARE)) &&
-                  !is_left_out(SEARCH_PROBING) && !is_left_out(SEARCH_DISTANCES);
-    bool ties = !probes && is_owed(shared->tying_ns, TYING_SHARE),
-         is_thorough = ties || (!probes && is_owed(shared->thorough_ns, THOROUGH_SHARE));
+                   is_owed(probe_cost_ns(shared->base), ONE_PROBE_SHARE));
+    bool locates = may_probe && !probes && wants_locating(label), mutates = !probes && !locates;
+    bool ties = mutates && is_owed(shared->tying_ns, TYING_SHARE),
+         is_thorough = ties || (mutates && is_owed(shared->thorough_ns, THOROUGH_SHARE));
     goals_want_ties(ties);
     gates_wake_all(is_thorough);
     engine_now_ns();
     if (probes)
         probe_base();
+    else if (locates)
+        locate(label);
     else
         mutate_base(label);
     goals_want_ties(false);
     uint64_t spent_ns = engine_now_ns() - start_ns;
     shared->probing_ns += probes ? spent_ns : 0;
+    shared->locating_ns += locates ? spent_ns : 0;
     shared->tying_ns += ties ? spent_ns : 0;
     shared->thorough_ns += is_thorough ? spent_ns : 0;
     if (label == NO_LABEL)

@@ -21,6 +21,7 @@ enum {
     MOST_TOKENS = SEARCH_MOST_TOKENS + MOST_FOUND_TOKENS,
     MOST_SIGNATURES = 1 << 12,
     MOST_MOVING_BYTES = 8,
+    MOST_FAILED_CHECKS = 64,
     CONTROLS_BYTES = 128 << 20,
     POOL_BYTES = 192 << 20,
     POOL_CLASS_COUNT = 26,
@@ -55,6 +56,7 @@ struct run {
     uint32_t label; /* of a fault */
     bool is_unconfirmed;
     uint64_t signature; /* of a crash */
+    uint64_t callers;   /* of either, as a hash */
     uint64_t cost_ns;
 };
 
@@ -64,6 +66,7 @@ struct input {
     uint8_t class;
     bool is_probed;
     uint32_t saved_number; /* while the held inputs are being saved, counting from 1; else 0 */
+    uint32_t changed_at;   /* where it differs from the input that it was made from */
     uint64_t cost_ns;
     struct input *next; /* among the free ones */
     uint8_t bytes[];
@@ -72,10 +75,15 @@ struct input {
 /* How a run may have made a label true without reaching its end. */
 enum unfinished { UNFINISHED_CRASHED, UNFINISHED_UNCONFIRMED, UNFINISHED_SLOW, UNFINISHED_COUNT };
 
+/* A distance, and the two words that were noted with it. For a comparison they are its sides. */
+struct visit {
+    uint64_t distance, operands[2];
+};
+
 /* A label, as the search sees it. */
 struct goal {
-    uint64_t best;     /* the least distance so far; 0 until it is reached */
-    uint64_t distance; /* in the run that `run_number` names */
+    struct visit best; /* the closest so far; its distance is 0 until it is reached */
+    struct visit last; /* the closest in the run that `run_number` names */
     uint64_t run_number;
     uint64_t last_progress,
         progress_cost_ns; /* the distance when it last fell by much, and what that run took */
@@ -86,7 +94,10 @@ struct goal {
     uint32_t unfinished_counts[UNFINISHED_COUNT];
     uint32_t moving_count; /* how many bytes were seen to move its distance */
     uint32_t moving_bytes[MOST_MOVING_BYTES];
-    bool is_true, is_watched, is_promising;
+    uint32_t located_end;  /* its distance does not depend on the holder's bytes from here on; 0 if unknown */
+    uint16_t repairs_left; /* see repair.h */
+    bool has_varied[2];    /* each operand, since the label came true */
+    bool is_true, is_watched, is_promising, is_located;
 };
 
 struct site {
@@ -126,6 +137,8 @@ struct shared {
         uint64_t signature;
         uint32_t count;
     } crashes[MOST_SIGNATURES];
+    uint64_t known_callers[MOST_SIGNATURES / 4]; /* a bit for each hash */
+    uint32_t changed_at;                         /* of the input that is run next */
 
     /* gates.c */
     uint32_t unit_count, site_count, resting_count;
@@ -140,7 +153,8 @@ struct shared {
     bool wants_ties;
     uint64_t holder_changes;
     uint32_t compared_label;
-    struct compared compared; /* at the closest visit of that label */
+    struct compared compared;                                 /* at the closest visit of that label */
+    uint32_t failed_count, failed_checks[MOST_FAILED_CHECKS]; /* the last of the last run; see repair.h */
     struct label_list touched, watched;
     struct label_list open,
         promising; /* those that have had a holder, and those of them that get most time */
@@ -160,7 +174,7 @@ struct shared {
     uint64_t first_run_ns;
 
     /* schedule.c */
-    uint64_t probing_ns, thorough_ns, tying_ns;
+    uint64_t probing_ns, locating_ns, thorough_ns, tying_ns;
 
     _Alignas(4096) uint8_t controls[CONTROLS_BYTES];
     uint8_t pool[POOL_BYTES];

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_BYTES = 16 << 20, MOST_RANGES = 1 << 16, MOST_MAP_BYTES = 1 << 20, MOST_JOINED_GAP = 256 };
+enum { MOST_RANGES = 1 << 16, MOST_MAP_BYTES = 1 << 20, MOST_JOINED_GAP = 256 };
 
 struct range {
     uintptr_t start, end;
@@ -19,7 +19,7 @@ struct snapshot {
     bool is_impossible;
     unsigned floating_state[8];
     struct range ranges[MOST_RANGES];
-    char bytes[MOST_BYTES], maps[MOST_MAP_BYTES];
+    char bytes[SNAPSHOT_MOST_BYTES], maps[MOST_MAP_BYTES];
 };
 
 static struct snapshot *const snapshot = HEAP_SPARE(SPARE_SNAPSHOT);
@@ -48,14 +48,15 @@ static void leave_out(uintptr_t start, uintptr_t end)
 }
 
 /* A line is like "5600-5800 rw-p 00000000 00:00 0 NAME". */
-static void add_mapping(char *line)
+static void add_mapping(char *line, uintptr_t stack_start)
 {
     uintptr_t start = strtoul(line, &line, 16), end = strtoul(line + 1, &line, 16);
-    if (line[2] != 'w' || heap_has(start) || strstr(line, "[stack]") ||
+    bool is_stack = strstr(line, "[stack]");
+    if (line[2] != 'w' || heap_has(start) || (is_stack && stack_start == 0) ||
         strstr(line, "/memfd:" SEARCH_STATE_NAME))
         return;
     snapshot->is_impossible |= line[1] != 'r' || line[4] != 'p';
-    add_range(start, end);
+    add_range(is_stack && stack_start > start ? stack_start : start, end);
 }
 
 /* The modes and flags of floating-point arithmetic. fegetenv would need libm, and only x86-64 takes
@@ -72,21 +73,21 @@ static void move_floating_state(bool restores)
 #endif
 }
 
-bool snapshot_take(void)
+bool snapshot_take(size_t most_bytes, uintptr_t stack_start)
 {
     snapshot->count = snapshot->size = 0;
     size_t length = usage_read_file("/proc/self/maps", snapshot->maps, sizeof snapshot->maps);
     snapshot->is_impossible =
         length == 0 || length + 1 == sizeof snapshot->maps || usage_read().thread_count != 1;
     for (char *rest = snapshot->maps; *rest && !snapshot->is_impossible && strchr(rest, '\n');)
-        add_mapping(strsep(&rest, "\n"));
+        add_mapping(strsep(&rest, "\n"), stack_start);
     if (snapshot->is_impossible)
         return false;
     units_list_records(leave_out);
     heap_list_used(add_range);
     for (const struct range *range = snapshot->ranges; range < snapshot->ranges + snapshot->count; range++)
         snapshot->size += range->end - range->start;
-    if (snapshot->is_impossible || snapshot->size > MOST_BYTES)
+    if (snapshot->is_impossible || snapshot->size > most_bytes)
         return false;
     move_floating_state(false);
     char *copy = snapshot->bytes;

@@ -26,6 +26,7 @@ static struct point try_value(uint32_t label, struct field field, wide value)
     const struct input *base = shared->base;
     memcpy(shared->candidate, base->bytes, base->size);
     field_write(field, shared->candidate, (uint64_t)value);
+    shared->changed_at = (uint32_t)field.lowest;
     engine_run(shared->candidate, base->size);
     return (struct point){value, goals_distance(label)};
 }
@@ -105,6 +106,7 @@ static void replace_compared(uint32_t label, const struct compared *compared, in
         if (!at || base->size + new_size > sizeof shared->candidate)
             return;
         size_t offset = (size_t)(at - base->bytes), rest = base->size - offset - old_size;
+        shared->changed_at = (uint32_t)offset;
         memcpy(shared->candidate, base->bytes, offset);
         memcpy(shared->candidate + offset, compared->bytes[!side], new_size);
         memcpy(shared->candidate + offset + new_size, at + old_size, rest);
@@ -118,7 +120,7 @@ static void replace_compared(uint32_t label, const struct compared *compared, in
     }
 }
 
-static void solve_compared(uint32_t label)
+void solve_compared(uint32_t label)
 {
     shared->compared_label = label;
     shared->compared = (struct compared){0};
@@ -137,6 +139,7 @@ static void solve_length(uint32_t label, uint64_t distance)
 {
     enum { MOST_ADDED_BYTES = 1 << 20 };
     const struct input *base = shared->base;
+    shared->changed_at = base->size;
     if (distance <= base->size)
         engine_run(base->bytes, base->size - distance);
     if (is_done(label) || distance > MOST_ADDED_BYTES || base->size + distance > sizeof shared->candidate)

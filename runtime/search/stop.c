@@ -66,7 +66,8 @@ void stop_at_access(const struct bad_access *access)
                                         [__FINECOV_BEFORE_THE_START] = "before the start",
                                         [__FINECOV_FREED] = "freed"};
     if (units_use() == USE_ENGINE)
-        run_end_at_label((uint32_t)(access->unit->first_label + access->label), access->is_unconfirmed);
+        run_end_at_label((uint32_t)(access->unit->first_label + access->label), access->is_unconfirmed,
+                         access->caller);
     units_record_hit(access->unit, access->label);
     const struct __finecov_label *label = &access->unit->labels[access->label];
     struct place place = {0};
@@ -92,7 +93,7 @@ void stop_at_access(const struct bad_access *access)
 void stop_at_free(const char *kind, const char *explanation, const void *caller)
 {
     if (units_use() == USE_ENGINE)
-        run_end_at_crash((uintptr_t)caller);
+        run_end_at_crash((uintptr_t)caller, caller);
     char details[128];
     snprintf(details, sizeof details, "  %s\n", explanation);
     tell_after_visit(kind, details);

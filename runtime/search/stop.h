@@ -13,7 +13,8 @@ struct bad_access {
     struct __finecov_unit *unit;
     unsigned site, label; /* the label is the one that is true */
     size_t size, object_size;
-    intptr_t offset; /* in the object */
+    intptr_t offset;    /* in the object */
+    const void *caller; /* the address in the program to which the check returns */
     bool is_variable;
     bool is_unconfirmed; /* it lies within another block, to which the pointer may belong after all */
 };

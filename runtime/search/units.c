@@ -130,16 +130,17 @@ static void note(struct __finecov_unit *unit, unsigned label, unsigned long dist
         return;
     }
     ((uint64_t *)unit->controls)[label] = distance;
-    goals_note((uint32_t)(unit->first_label + label), distance);
+    goals_note((uint32_t)(unit->first_label + label), (struct visit){distance, {left, right}});
 }
 
 /* The threshold of a memory label is for the room, which is one less than the distance. */
-static void note_room(struct __finecov_unit *unit, unsigned label, uint64_t room)
+static void note_room(struct __finecov_unit *unit, unsigned label, uint64_t room, uint64_t left,
+                      uint64_t right)
 {
     uint64_t *threshold = (uint64_t *)unit->controls + label;
     if (room < *threshold) {
         *threshold = room;
-        goals_note((uint32_t)(unit->first_label + label), room + 1);
+        goals_note((uint32_t)(unit->first_label + label), (struct visit){room + 1, {left, right}});
     }
 }
 
@@ -148,13 +149,15 @@ static void check_access(struct __finecov_unit *unit, unsigned site, unsigned la
 {
     if (use == USE_TRACING)
         trace_visit(unit, site, true);
-    struct bad_access access = {unit, site, label, .size = size};
+    struct bad_access access = {unit, site, label, .size = size, .caller = __builtin_return_address(0)};
     struct room room = access_check(&access, address, origin, end);
     if (use == USE_TRACING)
         closest_note_access(&access, room);
     if (use == USE_ENGINE) {
-        note_room(unit, label, room.after);
-        note_room(unit, label + 1, room.before);
+        /* The input may have the offset of the access or its length, and the size of the object. */
+        note_room(unit, label, room.after, size > sizeof(uint64_t) ? size : room.before,
+                  room.before + size + room.after);
+        note_room(unit, label + 1, room.before, room.before, room.before);
     }
 }
 
