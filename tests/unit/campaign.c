@@ -100,13 +100,13 @@ static void time_goes_to_whichever_has_lately_found_more(void **state)
 {
     (void)state;
     struct sharing sharing = {0};
-    assert_int_equal(sharing_search_percent(&sharing), 50);
+    assert_int_equal(sharing_search_percent(&sharing), 67);
     assert_int_equal(share_after((struct yield){1, 1000}, (struct yield){100, 1000}, &sharing), 85);
-    assert_in_range(share_after((struct yield){300, 1000}, (struct yield){100, 1000}, &sharing), 24, 30);
+    assert_in_range(share_after((struct yield){300, 1000}, (struct yield){100, 1000}, &sharing), 39, 46);
     assert_int_equal(share_after((struct yield){300, 1000}, (struct yield){0, 1000}, &sharing), 15);
     sharing = (struct sharing){0};
     /* The rates are equal, but the label and the second that each starts with weigh more on short turns. */
-    assert_int_equal(share_after((struct yield){40, 1600}, (struct yield){10, 400}, &sharing), 47);
+    assert_int_equal(share_after((struct yield){40, 1600}, (struct yield){10, 400}, &sharing), 64);
 }
 
 static void the_last_replay_ends_within_the_grace_unless_builds_have_overrun(void **state)

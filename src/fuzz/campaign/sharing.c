@@ -5,6 +5,9 @@
 /* Finds grow rare as a campaign ages, so its memory grows with it. */
 enum { LEAST_HALF_LIFE_MS = 5000, HALF_LIVES = 10 };
 
+/* Where the two cover as much, the search finds more bugs. */
+enum { SEARCH_WEIGHT = 2 };
+
 static void add(struct yield *sum, struct yield more, double weight)
 {
     sum->labels = sum->labels * weight + more.labels;
@@ -20,7 +23,7 @@ void sharing_note(struct sharing *sharing, struct yield fuzzer, struct yield sea
     add(&sharing->search, search, weight);
 }
 
-/* With one label and one second for each, two that find nothing share evenly. */
+/* Each starts with one label and one second, so two that find nothing have equal rates. */
 static double rate_of(struct yield yield)
 {
     return (yield.labels + 1) / (yield.time_ms + 1000);
@@ -28,6 +31,7 @@ static double rate_of(struct yield yield)
 
 int sharing_search_percent(const struct sharing *sharing)
 {
-    double percent = 100 * rate_of(sharing->search) / (rate_of(sharing->search) + rate_of(sharing->fuzzer));
+    double search = SEARCH_WEIGHT * rate_of(sharing->search),
+           percent = 100 * search / (search + rate_of(sharing->fuzzer));
     return (int)lround(fmin(fmax(percent, SHARING_LEAST_PERCENT), 100 - SHARING_LEAST_PERCENT));
 }

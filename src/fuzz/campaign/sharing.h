@@ -1,5 +1,5 @@
-/* How the fuzzer and the search share the cores: in turns, of which the longer goes to the one that has
- * lately made more labels true in a second. */
+/* How the fuzzer and the search share the cores: in turns, whose lengths follow how many labels each has
+ * lately made true in a second. */
 #ifndef FINECOV_FUZZ_CAMPAIGN_SHARING_H
 #define FINECOV_FUZZ_CAMPAIGN_SHARING_H
 
