@@ -32,7 +32,8 @@ static uint32_t find_end(uint32_t label, uint64_t distance)
 static bool replace_before(const struct replacement *replacement, size_t end)
 {
     const struct input *base = shared->base;
-    for (size_t at = end; at-- > 0 && end - at <= (size_t)MOST_FIELDS_BACK * replacement->size;) {
+    for (size_t back = 1; back <= end && back <= (size_t)MOST_FIELDS_BACK * replacement->size; back++) {
+        size_t at = end - back;
         if (at + replacement->size > base->size ||
             memcmp(base->bytes + at, replacement->from, replacement->size) != 0)
             continue;
