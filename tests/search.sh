@@ -129,7 +129,8 @@ test_abandoned_run_leaves_nothing_behind() {
 leaves_no_trace() {
     export HABIT=$1 KEPT=a
     [[ -e out.program ]] || build "$FIXTURES/traces.c" -lm
-    rm -rf out
+    rm -rf out left
+    mkdir left
     seeds dddddddd
     start_search -i seeds -- "$PWD/out.program" "${@:2}"
     await has_found hidden_bug shallow_bug
@@ -147,9 +148,16 @@ test_program_runs_again_in_one_process() {
 }
 
 test_program_that_cannot_be_put_back_is_forked() {
-    for habit in folder mask descriptor thread fork; do
+    for habit in folder mask descriptor thread fork temporary lock; do
         leaves_no_trace $habit @@
     done
+}
+
+test_program_that_hangs_in_a_handler() {
+    seeds "hangs here" dddddddd
+    build "$FIXTURES/traces.c" -lm
+    HABIT=handler KEPT=a search -i seeds --timeout 50ms --time 3s -- ./out.program @@
+    same "true true" "$(summary '.hangs > 0, .executions > 10')"
 }
 
 test_checksum_is_repaired() {

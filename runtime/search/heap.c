@@ -218,6 +218,13 @@ void heap_end_run(void)
     heap.run++;
 }
 
+void heap_clear_large(void)
+{
+    for (unsigned class = LEAST_CLASS; class < CLASS_COUNT; class ++)
+        if ((uintptr_t)1 << class > MOST_FILLED_BYTES && heap.classes[class].used_bytes > 0)
+            zero((char *)slot_at(class, 0), heap.classes[class].used_bytes);
+}
+
 void heap_list_used(void (*show)(uintptr_t start, uintptr_t end))
 {
     for (unsigned class = LEAST_CLASS; class < CLASS_COUNT; class ++) {

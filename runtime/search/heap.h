@@ -39,6 +39,10 @@ const struct block *heap_block(uintptr_t address);
 /* Blocks that were freed until now may be used again. Otherwise that is put off, so that a late use shows. */
 void heap_end_run(void);
 
+/* Zeroes the slots of all blocks that are too large to be filled when they are allocated, as they are in a
+ * new process. Only putting a snapshot back makes the heap whole again. */
+void heap_clear_large(void);
+
 /* Shows every part of the heap that matters, in order. To put those back later, with this file's variables,
  * undoes all that has happened to the heap since. */
 void heap_list_used(void (*show)(uintptr_t start, uintptr_t end));

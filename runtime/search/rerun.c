@@ -7,6 +7,8 @@
 #include "snapshot.h"
 #include "undo.h"
 
+#include <string.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -14,7 +16,7 @@
 /* With more of either, a process for each input is quicker. */
 enum { MOST_RESTORED_BYTES = 4 << 20, MOST_CALLS = 512 };
 
-/* The pages that runs have touched are given back when a worker ends. Its first run has to fault them in. */
+/* The pages of small blocks are given back when a worker ends. Its first run has to fault them in. */
 enum { LIFE_NS = 1000000000, FIRST_RUN_EXTRA_NS = 10000000 };
 
 struct worker {
@@ -54,15 +56,29 @@ static bool handle_call(struct call *call)
         calls_stop_watching();
         end_run();
     }
-    if (call->count > MOST_CALLS || !undo_make_call(call))
+    if (call->count > MOST_CALLS || !undo_make_call(call)) {
+        undo_new_files();
         _exit(0);
+    }
     return true;
+}
+
+/* A program that reads what it never wrote then finds zeros, as in a new process. Linux keeps at least 128
+ * MiB below the stack free of other mappings. */
+static void clear_stack(void)
+{
+    enum { PAGE_BYTES = 4096, KEPT_BYTES = 32 << 10, MOST_BYTES = 64 << 20 };
+    char *kept = (char *)(worker->stack_start / PAGE_BYTES * PAGE_BYTES - KEPT_BYTES);
+    memset(kept, 0, worker->stack_start - (uintptr_t)kept);
+    madvise(kept - MOST_BYTES, MOST_BYTES, MADV_DONTNEED);
 }
 
 /* A run that ends within a handler of the program's leaves that handler's signals blocked. */
 static void put_back(void)
 {
     undo_calls();
+    clear_stack();
+    heap_clear_large();
     snapshot_restore();
     sigprocmask(SIG_SETMASK, &worker->mask, NULL);
 }
@@ -74,7 +90,7 @@ static void work(void)
     worker->end_ns = engine_now_ns() + LIFE_NS;
     worker->extra_ns = FIRST_RUN_EXTRA_NS;
     if (_setjmp(worker->after_run) != 0) {
-        if (shared->now_ns > worker->end_ns)
+        if (shared->now_ns > worker->end_ns || undo_has_left_file())
             _exit(0);
         put_back();
         worker->extra_ns = 0;

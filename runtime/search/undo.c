@@ -5,20 +5,36 @@
 #include "heap.h"
 #include "limit.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <linux/futex.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { STANDARD_DESCRIPTORS = 3, MOST_DESCRIPTORS = 64, MOST_MAPPINGS = 64, SIGNAL_COUNT = 64 };
+enum {
+    STANDARD_DESCRIPTORS = 3,
+    MOST_DESCRIPTORS = 64,
+    MOST_MAPPINGS = 64,
+    MOST_NEW_FILES = 8,
+    SIGNAL_COUNT = 64
+};
+
+/* As the kernel takes it. */
+struct action {
+    uint64_t handler, flags, restorer, mask;
+};
 
 struct changes {
     int standard_copies[STANDARD_DESCRIPTORS];
-    uint64_t descriptors;                     /* a bit for each that the run has opened, closed or replaced */
-    uint64_t signals;                         /* the same for handlers, from signal 1 on */
-    uint64_t former_actions[SIGNAL_COUNT][4]; /* in the kernel's layout */
+    uint64_t descriptors; /* a bit for each that the run has opened, closed or replaced */
+    uint64_t signals;     /* the same for handlers, from signal 1 on */
+    struct action former_actions[SIGNAL_COUNT];
+    size_t new_file_count;
+    char new_files[MOST_NEW_FILES][PATH_MAX];
     size_t mapping_count;
     struct {
         uintptr_t start, end;
@@ -55,7 +71,11 @@ static bool changes_nothing(long number, const long *arguments)
                                    SYS_getgid,     SYS_getegid,
                                    SYS_uname,      SYS_time,
                                    SYS_times,      SYS_getrusage,
-                                   SYS_getrlimit,  SYS_sched_getaffinity};
+                                   SYS_getrlimit,  SYS_sched_getaffinity,
+                                   SYS_chmod,      SYS_fchmod,
+                                   SYS_utimensat,  SYS_statfs,
+                                   SYS_fstatfs,    SYS_fdatasync,
+                                   SYS_renameat};
     for (size_t i = 0; i < sizeof always / sizeof *always; i++)
         if (number == always[i])
             return true;
@@ -107,15 +127,38 @@ static bool map(struct call *call)
     return true;
 }
 
-static bool save_action(int number)
+/* The limit on time has to reach a run that is within a handler, or has jumped out of one. */
+static bool set_action(struct call *call)
 {
+    int number = (int)call->arguments[0];
     if (number < 1 || number > SIGNAL_COUNT || number == SIGSYS || number == LIMIT_SIGNAL)
         return false;
     uint64_t bit = UINT64_C(1) << (number - 1);
     if (!(changes->signals & bit))
-        syscall(SYS_rt_sigaction, number, NULL, changes->former_actions[number - 1], sizeof bit);
+        syscall(SYS_rt_sigaction, number, NULL, &changes->former_actions[number - 1], sizeof bit);
     changes->signals |= bit;
+    struct action action;
+    if (call->arguments[1]) {
+        action = *(const struct action *)call->arguments[1];
+        action.mask &= ~(UINT64_C(1) << (LIMIT_SIGNAL - 1));
+        call->arguments[1] = (long)&action;
+    }
+    calls_make(call);
+    call->arguments[1] = 0;
     return true;
+}
+
+static bool open_file(struct call *call, long folder, const char *path, long flags)
+{
+    int cause = errno;
+    bool creates = flags & O_CREAT && faccessat((int)folder, path, F_OK, 0) != 0 && errno == ENOENT;
+    errno = cause;
+    if (creates && ((int)folder != AT_FDCWD || changes->new_file_count == MOST_NEW_FILES))
+        return false;
+    calls_make(call);
+    if (creates && call->result >= 0)
+        memcpy(changes->new_files[changes->new_file_count++], path, strlen(path) + 1);
+    return note_descriptor(call->result);
 }
 
 static bool can_undo(long number, const long *arguments)
@@ -132,8 +175,6 @@ static bool can_undo(long number, const long *arguments)
     case SYS_mprotect:
     case SYS_madvise:
         return is_in_own_mapping(arguments);
-    case SYS_rt_sigaction:
-        return save_action((int)arguments[0]);
     default:
         return false;
     }
@@ -141,14 +182,41 @@ static bool can_undo(long number, const long *arguments)
 
 bool undo_make_call(struct call *call)
 {
-    long number = call->number;
-    if (number == SYS_mmap)
+    const long *arguments = call->arguments;
+    switch (call->number) {
+    case SYS_mmap:
         return map(call);
-    bool opens = number == SYS_open || number == SYS_openat || number == SYS_creat || number == SYS_dup;
-    if (!opens && !changes_nothing(number, call->arguments) && !can_undo(number, call->arguments))
-        return calls_make_if_harmless(call);
-    calls_make(call);
-    return !opens || note_descriptor(call->result);
+    case SYS_rt_sigaction:
+        return set_action(call);
+    case SYS_open:
+        return open_file(call, AT_FDCWD, (const char *)arguments[0], arguments[1]);
+    case SYS_creat:
+        return open_file(call, AT_FDCWD, (const char *)arguments[0], O_CREAT);
+    case SYS_openat:
+        return open_file(call, arguments[0], (const char *)arguments[1], arguments[2]);
+    case SYS_dup:
+        calls_make(call);
+        return note_descriptor(call->result);
+    default:
+        if (!changes_nothing(call->number, arguments) && !can_undo(call->number, arguments))
+            return calls_make_if_harmless(call);
+        calls_make(call);
+        return true;
+    }
+}
+
+bool undo_has_left_file(void)
+{
+    for (size_t i = 0; i < changes->new_file_count; i++)
+        if (access(changes->new_files[i], F_OK) == 0)
+            return true;
+    return false;
+}
+
+void undo_new_files(void)
+{
+    for (size_t i = 0; i < changes->new_file_count; i++)
+        unlink(changes->new_files[i]);
 }
 
 void undo_calls(void)
@@ -162,11 +230,11 @@ void undo_calls(void)
     }
     for (; changes->signals; changes->signals &= changes->signals - 1) {
         int index = __builtin_ctzl(changes->signals);
-        syscall(SYS_rt_sigaction, index + 1, changes->former_actions[index], NULL, sizeof changes->signals);
+        syscall(SYS_rt_sigaction, index + 1, &changes->former_actions[index], NULL, sizeof changes->signals);
     }
     for (size_t i = 0; i < changes->mapping_count; i++)
         munmap((void *)changes->mappings[i].start, changes->mappings[i].end - changes->mappings[i].start);
-    changes->mapping_count = 0;
+    changes->mapping_count = changes->new_file_count = 0;
 }
 
 #else

@@ -12,6 +12,13 @@ bool undo_prepare(void);
 /* For a calls_handler. After false, the process can no longer be put back. */
 bool undo_make_call(struct call *call);
 
+/* Whether a file that the run has created is still there. Its name may hold the number of the process, which
+ * the next run should then not share. */
+bool undo_has_left_file(void);
+
+/* Removes the files that the run has created, before it is begun again in another process. */
+void undo_new_files(void);
+
 /* Undoes all calls so far. */
 void undo_calls(void);
 
