@@ -7,17 +7,28 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum { MOST_RANGES = 1 << 16, MOST_MAP_BYTES = 1 << 20, MOST_JOINED_GAP = 256 };
 
+/* A long run of zeros that no file is behind is not copied. Its pages are given back instead, which costs
+ * only for those that a run has touched. */
+enum { PAGE_BYTES = 4096, LEAST_ZERO_BYTES = 256 << 10, MOST_SCANNED_BYTES = 64 << 20, MOST_LISTED = 64 };
+
 struct range {
     uintptr_t start, end;
+};
+
+struct short_list {
+    size_t count;
+    struct range items[MOST_LISTED];
 };
 
 struct snapshot {
     size_t count, size;
     bool is_impossible;
     unsigned floating_state[8];
+    struct short_list anonymous, zeros;
     struct range ranges[MOST_RANGES];
     char bytes[SNAPSHOT_MOST_BYTES], maps[MOST_MAP_BYTES];
 };
@@ -57,6 +68,38 @@ static void add_mapping(char *line, uintptr_t stack_start)
         return;
     snapshot->is_impossible |= line[1] != 'r' || line[4] != 'p';
     add_range(is_stack && stack_start > start ? stack_start : start, end);
+    if (!is_stack && strstr(line, " 00:00 0") && end - start >= LEAST_ZERO_BYTES &&
+        end - start <= MOST_SCANNED_BYTES && snapshot->anonymous.count < MOST_LISTED)
+        snapshot->anonymous.items[snapshot->anonymous.count++] = (struct range){start, end};
+}
+
+static bool is_zero_page(uintptr_t start)
+{
+    const char *page = (const char *)start;
+    return page[0] == 0 && memcmp(page, page + 1, PAGE_BYTES - 1) == 0;
+}
+
+static void find_zeros_within(struct range range, struct range mapping)
+{
+    uintptr_t start = range.start > mapping.start ? range.start : mapping.start,
+              end = range.end < mapping.end ? range.end : mapping.end;
+    for (start += -start % PAGE_BYTES; start < end && snapshot->zeros.count < MOST_LISTED;) {
+        uintptr_t after = start;
+        while (after + PAGE_BYTES <= end && is_zero_page(after))
+            after += PAGE_BYTES;
+        if (after - start >= LEAST_ZERO_BYTES) {
+            leave_out(start, after);
+            snapshot->zeros.items[snapshot->zeros.count++] = (struct range){start, after};
+        }
+        start = after + PAGE_BYTES;
+    }
+}
+
+static void find_zeros(void)
+{
+    for (size_t i = 0; i < snapshot->anonymous.count; i++)
+        for (size_t j = 0, count = snapshot->count; j < count; j++)
+            find_zeros_within(snapshot->ranges[j], snapshot->anonymous.items[i]);
 }
 
 /* The modes and flags of floating-point arithmetic. fegetenv would need libm, and only x86-64 takes
@@ -75,7 +118,7 @@ static void move_floating_state(bool restores)
 
 bool snapshot_take(size_t most_bytes, uintptr_t stack_start)
 {
-    snapshot->count = snapshot->size = 0;
+    snapshot->count = snapshot->size = snapshot->anonymous.count = snapshot->zeros.count = 0;
     size_t length = usage_read_file("/proc/self/maps", snapshot->maps, sizeof snapshot->maps);
     snapshot->is_impossible =
         length == 0 || length + 1 == sizeof snapshot->maps || usage_read().thread_count != 1;
@@ -84,6 +127,9 @@ bool snapshot_take(size_t most_bytes, uintptr_t stack_start)
     if (snapshot->is_impossible)
         return false;
     units_list_records(leave_out);
+    /* A harness is put back only after a fault, which does not repay the search for zeros. */
+    if (stack_start != 0)
+        find_zeros();
     heap_list_used(add_range);
     for (const struct range *range = snapshot->ranges; range < snapshot->ranges + snapshot->count; range++)
         snapshot->size += range->end - range->start;
@@ -99,6 +145,9 @@ bool snapshot_take(size_t most_bytes, uintptr_t stack_start)
 void snapshot_restore(void)
 {
     move_floating_state(true);
+    for (const struct range *zeros = snapshot->zeros.items;
+         zeros < snapshot->zeros.items + snapshot->zeros.count; zeros++)
+        madvise((void *)zeros->start, zeros->end - zeros->start, MADV_DONTNEED);
     const char *copy = snapshot->bytes;
     for (const struct range *range = snapshot->ranges; range < snapshot->ranges + snapshot->count; range++) {
         memcpy((void *)range->start, copy, range->end - range->start);
