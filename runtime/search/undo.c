@@ -250,6 +250,15 @@ bool undo_make_call(struct call *call)
     return false;
 }
 
+bool undo_has_left_file(void)
+{
+    return false;
+}
+
+void undo_new_files(void)
+{
+}
+
 void undo_calls(void)
 {
 }
