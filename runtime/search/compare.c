@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_COUNTED_BYTES = 256, PAGE_BYTES = 4096 };
+enum { MOST_COUNTED_BYTES = 256 };
 
 static struct compared latest;
 

@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <sys/sysinfo.h>
 
-enum { LEAST_CLASS = 7, CLASS_COUNT = __FINECOV_CLASS_SHIFT + 1, BYTES_AFTER = 64, PAGE_BYTES = 4096 };
+enum { LEAST_CLASS = 7, CLASS_COUNT = __FINECOV_CLASS_SHIFT + 1, BYTES_AFTER = 64 };
 
 /* As AddressSanitizer does, so that a run that reads what it never wrote goes the same way under both. */
 enum { FILLER = 0xbe, MOST_FILLED_BYTES = 4096 };

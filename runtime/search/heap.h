@@ -12,6 +12,8 @@
 #define HEAP_START ((uintptr_t)__FINECOV_HEAP_PREFIX << __FINECOV_HEAP_SHIFT)
 #define HEAP_BYTES ((uintptr_t)1 << __FINECOV_HEAP_SHIFT)
 
+enum { PAGE_BYTES = 4096 };
+
 /* No block is as small as the slots of the lowest classes, so the runtime has their addresses for itself.
  * What it keeps there is no part of a snapshot. */
 enum heap_spare { SPARE_SIGNAL_STACK, SPARE_WORKER, SPARE_CALLS, SPARE_LIMIT, SPARE_UNDO, SPARE_SNAPSHOT };

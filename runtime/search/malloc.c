@@ -9,8 +9,6 @@
 
 #define REPLACES __attribute__((weak, visibility("default")))
 
-enum { PAGE_BYTES = 4096 };
-
 void *__libc_malloc(size_t size) REPLACES;
 void *__libc_calloc(size_t count, size_t size) REPLACES;
 void *__libc_realloc(void *pointer, size_t size) REPLACES;

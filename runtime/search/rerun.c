@@ -67,7 +67,7 @@ static bool handle_call(struct call *call)
  * MiB below the stack free of other mappings. */
 static void clear_stack(void)
 {
-    enum { PAGE_BYTES = 4096, KEPT_BYTES = 32 << 10, MOST_BYTES = 64 << 20 };
+    enum { KEPT_BYTES = 32 << 10, MOST_BYTES = 64 << 20 };
     char *kept = (char *)(worker->stack_start / PAGE_BYTES * PAGE_BYTES - KEPT_BYTES);
     memset(kept, 0, worker->stack_start - (uintptr_t)kept);
     madvise(kept - MOST_BYTES, MOST_BYTES, MADV_DONTNEED);

@@ -13,7 +13,7 @@ enum { MOST_RANGES = 1 << 16, MOST_MAP_BYTES = 1 << 20, MOST_JOINED_GAP = 256 };
 
 /* A long run of zeros that no file is behind is not copied. Its pages are given back instead, which costs
  * only for those that a run has touched. */
-enum { PAGE_BYTES = 4096, LEAST_ZERO_BYTES = 256 << 10, MOST_SCANNED_BYTES = 64 << 20, MOST_LISTED = 64 };
+enum { LEAST_ZERO_BYTES = 256 << 10, MOST_SCANNED_BYTES = 64 << 20, MOST_LISTED = 64 };
 
 struct range {
     uintptr_t start, end;

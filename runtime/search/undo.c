@@ -114,7 +114,6 @@ static bool is_in_own_mapping(const long *arguments)
 
 static bool map(struct call *call)
 {
-    enum { PAGE_BYTES = 4096 };
     if (changes->mapping_count == MOST_MAPPINGS ||
         (call->arguments[3] & MAP_FIXED && !is_in_own_mapping(call->arguments)))
         return false;
