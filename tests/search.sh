@@ -160,6 +160,15 @@ test_program_that_hangs_in_a_handler() {
     same "true true" "$(summary '.hangs > 0, .executions > 10')"
 }
 
+# reaches_abort HARNESS SEED
+reaches_abort() {
+    FINECOV_ROOT=. build -fsanitize=fuzzer "$1"
+    seeds "$2"
+    start_search -i seeds -- "$PWD/out.program"
+    await grep -q "^found: ABRT in LLVMFuzzerTestOneInput " told
+    press_ctrl_c
+}
+
 test_checksum_is_repaired() {
     cat >summed.c <<'END'
 #include <stdlib.h>
@@ -179,11 +188,7 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)
     return 0;
 }
 END
-    FINECOV_ROOT=. build -fsanitize=fuzzer summed.c
-    seeds "sixteen  letters"
-    start_search -i seeds -- "$PWD/out.program"
-    await has_found LLVMFuzzerTestOneInput
-    press_ctrl_c
+    reaches_abort summed.c "sixteen  letters"
 }
 
 # To try each byte of the seed once would take a quarter of an hour.
@@ -203,11 +208,7 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)
     return 0;
 }
 END
-    FINECOV_ROOT=. build -fsanitize=fuzzer long.c
-    seeds "$(head -c 900000 /dev/zero | tr '\0' a)"
-    start_search -i seeds -- "$PWD/out.program"
-    await has_found LLVMFuzzerTestOneInput
-    press_ctrl_c
+    reaches_abort long.c "$(head -c 900000 /dev/zero | tr '\0' a)"
 }
 
 test_crash_that_does_not_repeat_is_not_kept() {
