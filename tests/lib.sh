@@ -33,9 +33,9 @@ same() {
     fail "${3:-values differ}"
 }
 
-# contains TEXT FILE
+# contains TEXT FILE: counting reads to the end, so the command of a `<(...)` is over before the test goes on.
 contains() {
-    grep -qaF -- "$1" "$2" || fail "$2 lacks '$1':"$'\n'"$(head -c 3000 "$2")"
+    [[ $(grep -caF -- "$1" "$2") -gt 0 ]] || fail "$2 lacks '$1':"$'\n'"$(head -c 3000 "$2")"
 }
 
 # lacks TEXT FILE

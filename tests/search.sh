@@ -46,7 +46,8 @@ test_harness_passes_each_kind_of_gate() {
     same "search interrupt 0 true" "$(summary '.strategy, .ended_by, .unreproduced, .executions > 1000')"
     same "past the end" "$(covered '.criterion == "memory"')"
     contains "Bugs, the worst first" out/report/index.html
-    contains "exec/s" <(finecov search -o again --time 1500ms -- ./out.program 2>&1)
+    finecov search -o again --time 1500ms -- ./out.program >progress 2>&1
+    contains "exec/s" progress
 }
 
 test_program_reads_a_file_in_two_jobs() {
