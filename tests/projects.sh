@@ -106,8 +106,9 @@ END
 test_a_failed_rebuild_leaves_the_last_good_build() {
     make_project
     for number in $(seq 100); do seeds "open$number"; done
+    # Without --round, a slow machine leaves the rebuild out as too costly.
     # shellcheck disable=SC2016 # for the build's shell
-    start_campaign -i seeds "${QUICK[@]}" --strategy frontier --time 100s --build 'case $PWD in */frontier2/*) exit 7; esac; make' --run 'WORD=1 ./tool -d @@'
+    start_campaign -i seeds "${QUICK[@]}" --strategy frontier --time 100s --round 12s --build 'case $PWD in */frontier2/*) exit 7; esac; make' --run 'WORD=1 ./tool -d @@'
     await grep "the campaign goes on with the frontier1 build" told
     await test -e out/work/rounds/2.afl/frontier1-1/fuzzer_stats
     press_ctrl_c
